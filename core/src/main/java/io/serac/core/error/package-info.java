@@ -1,0 +1,5 @@
+/** Errors with stable codes. */
+@NullMarked
+package io.serac.core.error;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,130 @@
+package io.serac.core.metadata;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.PeekableIntIterator;
+import org.roaringbitmap.RoaringBitmap;
+
+/** A set of row positions in one file, such as its deleted rows. Not thread-safe to change. */
+public final class Positions implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** The low 32 bits of each position, by its high 32 bits. No bitmap is empty. */
+  private final TreeMap<Integer, RoaringBitmap> bitmaps = new TreeMap<>();
+
+  public static Positions of(long... positions) {
+    Positions set = new Positions();
+    Arrays.stream(positions).forEach(set::add);
+    return set;
+  }
+
+  public void add(long position) {
+    bitmapAt((int) (position >>> 32)).add((int) position);
+  }
+
+  public void addAll(Positions others) {
+    others.bitmaps.forEach((high, bitmap) -> bitmapAt(high).or(bitmap));
+  }
+
+  private RoaringBitmap bitmapAt(int high) {
+    return bitmaps.computeIfAbsent(high, absent -> new RoaringBitmap());
+  }
+
+  /** A new set of the positions here that are not in {@code others}. */
+  public Positions minus(Positions others) {
+    Positions rest = new Positions();
+    bitmaps.forEach(
+        (high, bitmap) -> {
+          RoaringBitmap left =
+              RoaringBitmap.andNot(bitmap, others.bitmaps.getOrDefault(high, new RoaringBitmap()));
+          if (!left.isEmpty()) {
+            rest.bitmaps.put(high, left);
+          }
+        });
+    return rest;
+  }
+
+  public boolean contains(long position) {
+    RoaringBitmap bitmap = bitmaps.get((int) (position >>> 32));
+    return bitmap != null && bitmap.contains((int) position);
+  }
+
+  public boolean intersects(Positions others) {
+    return minus(others).size() < size();
+  }
+
+  public long size() {
+    return bitmaps.values().stream().mapToLong(RoaringBitmap::getLongCardinality).sum();
+  }
+
+  public boolean isEmpty() {
+    return bitmaps.isEmpty();
+  }
+
+  public void forEach(LongConsumer action) {
+    forEachBetween(0, Long.MAX_VALUE, action);
+  }
+
+  /** Visits, in ascending order, the positions from {@code start} up to but not {@code end}. */
+  public void forEachBetween(long start, long end, LongConsumer action) {
+    for (Map.Entry<Integer, RoaringBitmap> part :
+        bitmaps.tailMap((int) (start >>> 32)).entrySet()) {
+      long first = (long) part.getKey() << 32;
+      PeekableIntIterator lows = part.getValue().getIntIterator();
+      lows.advanceIfNeeded((int) Math.max(start - first, 0));
+      while (lows.hasNext()) {
+        long position = first | Integer.toUnsignedLong(lows.next());
+        if (position >= end) {
+          return;
+        }
+        action.accept(position);
+      }
+    }
+  }
+
+  /** Writes Roaring's portable 64-bit format, which deletion vectors hold. */
+  public void writeTo(DataOutput out) throws IOException {
+    out.writeLong(Long.reverseBytes(bitmaps.size()));
+    for (Map.Entry<Integer, RoaringBitmap> part : bitmaps.entrySet()) {
+      RoaringBitmap compact = part.getValue().clone();
+      compact.runOptimize();
+      out.writeInt(Integer.reverseBytes(part.getKey()));
+      compact.serialize(out);
+    }
+  }
+
+  public static Positions readFrom(DataInput in) throws IOException {
+    Positions set = new Positions();
+    for (long left = Long.reverseBytes(in.readLong()); left > 0; left--) {
+      int high = Integer.reverseBytes(in.readInt());
+      RoaringBitmap bitmap = new RoaringBitmap();
+      bitmap.deserialize(in);
+      if (!bitmap.isEmpty()) {
+        set.bitmaps.put(high, bitmap);
+      }
+    }
+    return set;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Positions that && bitmaps.equals(that.bitmaps);
+  }
+
+  @Override
+  public int hashCode() {
+    return Long.hashCode(size());
+  }
+
+  @Override
+  public String toString() {
+    return size() + " positions";
+  }
+}

@@ -1,0 +1,64 @@
+package io.serac.core.storage;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+
+/**
+ * A file system or object store. Paths are as the table's metadata spells them, never URL-decoded.
+ * Failures are {@code SeracException}s that name the path. Implementations are thread-safe.
+ */
+public interface Storage {
+  long UNKNOWN_LENGTH = -1;
+
+  /** Opens a file. A known length spares an object store a request. */
+  InputFile open(String path, long length);
+
+  /** Creates a file under a name that nothing else uses. It is durable once it is closed. */
+  OutputStream create(String path);
+
+  /**
+   * Creates a whole file in one atomic step, unless the name is taken. After an exception the file
+   * may or may not exist.
+   *
+   * @return whether this call created it
+   */
+  boolean publish(String path, byte[] content);
+
+  /** Writes a small file over any earlier one. A crash may lose it. */
+  void overwrite(String path, byte[] content);
+
+  /** Renames a file or folder to a name that is free. */
+  void move(String from, String to);
+
+  boolean exists(String path);
+
+  /** Deletes a file, if it exists. */
+  void delete(String path);
+
+  /** What lies directly in a folder; nothing if there is no such folder. */
+  List<Listed> list(String folder);
+
+  /** Creates a folder and its parents. */
+  void createFolder(String folder);
+
+  /** Deletes a folder if it is empty, and says whether it is now gone. */
+  boolean deleteFolder(String folder);
+
+  default byte[] read(String path, long length) {
+    try (InputFile file = open(path, length)) {
+      return file.read(0, file.length());
+    }
+  }
+
+  default void write(String path, byte[] content) {
+    try (OutputStream out = create(path)) {
+      out.write(content);
+    } catch (IOException e) {
+      throw StorageErrors.failed("write", path, e);
+    }
+  }
+
+  /** A file or folder, by its name within the listed folder. */
+  record Listed(String name, boolean isFolder, long length, long modifiedMillis) {}
+}
