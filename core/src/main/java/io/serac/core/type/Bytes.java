@@ -50,15 +50,14 @@ public final class Bytes implements Comparable<Bytes>, Serializable {
     return count >= bytes.length ? this : copyOf(bytes, 0, count);
   }
 
+  /** Steps by lead bytes alone, so that cutting keeps the order even of malformed text. */
   public Bytes firstCodePoints(int count) {
-    int seen = 0;
-    for (int end = 0; end < bytes.length; end++) {
-      boolean startsCodePoint = (bytes[end] & 0xC0) != 0x80;
-      if (startsCodePoint && seen++ == count) {
-        return firstBytes(end);
-      }
+    int end = 0;
+    for (int taken = 0; taken < count && end < bytes.length; taken++) {
+      int leadingOnes = Integer.numberOfLeadingZeros(~bytes[end] << 24);
+      end += leadingOnes >= 2 && leadingOnes <= 4 ? leadingOnes : 1;
     }
-    return this;
+    return firstBytes(end);
   }
 
   @Override

@@ -1,0 +1,39 @@
+package io.serac.core.catalog;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** A collection of tables in nested namespaces. The empty namespace is the root. */
+public interface Catalog {
+  /** The pointer for a name, whether or not it has a table yet. This reads nothing. */
+  TablePointer table(TableName name);
+
+  /** Where a new table goes: the catalog's choice, or the user's if the catalog allows it. */
+  String locationFor(TableName name, Optional<String> requested);
+
+  List<TableName> listTables(List<String> namespace);
+
+  /**
+   * Removes a table's name, and says whether there was such a table.
+   *
+   * @param purge also deletes the metadata files; the caller deletes what they refer to
+   */
+  boolean dropTable(TableName name, boolean purge);
+
+  void renameTable(TableName from, TableName to);
+
+  /** The namespaces directly inside one, each by its full name. */
+  List<List<String>> listNamespaces(List<String> parent);
+
+  /** A namespace's properties, or nothing if it does not exist. */
+  Optional<Map<String, String>> namespace(List<String> namespace);
+
+  void createNamespace(List<String> namespace, Map<String, String> properties);
+
+  void alterNamespace(List<String> namespace, Map<String, String> set, Set<String> removed);
+
+  /** Drops a namespace, which must be empty, and says whether it existed. */
+  boolean dropNamespace(List<String> namespace);
+}

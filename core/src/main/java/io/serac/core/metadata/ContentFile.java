@@ -1,0 +1,140 @@
+package io.serac.core.metadata;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.serac.core.filter.ValueRange;
+import io.serac.core.type.Bytes;
+import io.serac.core.type.Type;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A data file, a delete file or a deletion vector, as a manifest describes it.
+ *
+ * @param stats by field id; a scan keeps only those that it asked for
+ * @param firstRowId a data file's, from format 3 on, once it is committed
+ * @param deletes what a delete file applies to; {@link Deletes#NONE} for a data file
+ * @param unknownFields what another writer recorded beyond the spec, kept when we copy its entry
+ */
+public record ContentFile(
+    Content content,
+    String path,
+    Format format,
+    Partition partition,
+    long recordCount,
+    long sizeInBytes,
+    Map<Integer, ColumnStats> stats,
+    List<Long> splitOffsets,
+    @Nullable Integer sortOrderId,
+    @Nullable Long firstRowId,
+    Deletes deletes,
+    @Nullable Bytes keyMetadata,
+    List<UnknownField> unknownFields)
+    implements Serializable {
+
+  /** In the order of their codes in the spec. */
+  public enum Content {
+    DATA,
+    POSITION_DELETES,
+    EQUALITY_DELETES
+  }
+
+  public enum Format {
+    PARQUET,
+    ORC,
+    AVRO,
+    PUFFIN
+  }
+
+  /**
+   * The part of an entry that only delete files have.
+   *
+   * @param referencedDataFile the one data file whose rows it deletes, if the writer said so
+   * @param vectorOffset with {@code vectorLength}, where a deletion vector lies in its Puffin file
+   */
+  public record Deletes(
+      List<Integer> equalityIds,
+      @Nullable String referencedDataFile,
+      @Nullable Long vectorOffset,
+      @Nullable Long vectorLength)
+      implements Serializable {
+    public static final Deletes NONE = new Deletes(List.of(), null, null, null);
+  }
+
+  /** A field's Avro declaration, as JSON, and its encoded value. */
+  public record UnknownField(String declaration, Bytes value, boolean ofEntry)
+      implements Serializable {}
+
+  /** Tells files apart. Several deletion vectors can share one path. */
+  public record Key(String path, @Nullable Long vectorOffset) implements Serializable {}
+
+  /** A file that was just written. */
+  public static ContentFile written(
+      Content content,
+      String path,
+      Format format,
+      Partition partition,
+      long recordCount,
+      long sizeInBytes,
+      Map<Integer, ColumnStats> stats,
+      List<Long> splitOffsets,
+      @Nullable Integer sortOrderId,
+      Deletes deletes) {
+    return new ContentFile(
+        content,
+        path,
+        format,
+        partition,
+        recordCount,
+        sizeInBytes,
+        stats,
+        splitOffsets,
+        sortOrderId,
+        null,
+        deletes,
+        null,
+        List.of());
+  }
+
+  public Key key() {
+    return new Key(path, deletes.vectorOffset());
+  }
+
+  public boolean isData() {
+    return content == Content.DATA;
+  }
+
+  public boolean isVector() {
+    return format == Format.PUFFIN;
+  }
+
+  /** The bytes that belong to this entry: for a deletion vector, only its part of the file. */
+  public long contentSize() {
+    return requireNonNullElse(deletes.vectorLength(), sizeInBytes);
+  }
+
+  /** What a field that is not repeated may hold in this file. */
+  public ValueRange range(int fieldId, Type type) {
+    ColumnStats column = stats.get(fieldId);
+    return column == null ? ValueRange.unknown(type) : column.range(type, recordCount);
+  }
+
+  public ContentFile withStats(Map<Integer, ColumnStats> others) {
+    return new ContentFile(
+        content,
+        path,
+        format,
+        partition,
+        recordCount,
+        sizeInBytes,
+        others,
+        splitOffsets,
+        sortOrderId,
+        firstRowId,
+        deletes,
+        keyMetadata,
+        unknownFields);
+  }
+}

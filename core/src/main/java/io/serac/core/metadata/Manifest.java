@@ -1,0 +1,83 @@
+package io.serac.core.metadata;
+
+import io.serac.core.filter.ValueRange;
+import io.serac.core.type.Bytes;
+import io.serac.core.type.Type;
+import io.serac.core.type.Values;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A manifest, as a manifest list describes it. One that was just written has {@link
+ * ManifestEntry#INHERITED} as its sequence number, and as its minimum if no live entry has its own.
+ *
+ * @param counts null if a format 1 writer left them out
+ * @param partitions a summary for each field of the spec, or none at all if unknown
+ */
+public record Manifest(
+    String path,
+    long length,
+    int specId,
+    boolean holdsDeletes,
+    long sequenceNumber,
+    long minSequenceNumber,
+    long addedSnapshotId,
+    @Nullable Counts counts,
+    List<FieldSummary> partitions,
+    @Nullable Long firstRowId,
+    @Nullable Bytes keyMetadata,
+    List<ContentFile.UnknownField> unknownFields)
+    implements Serializable {
+
+  public record Counts(
+      int addedFiles,
+      int existingFiles,
+      int deletedFiles,
+      long addedRows,
+      long existingRows,
+      long deletedRows)
+      implements Serializable {}
+
+  /** The values of one partition field in all of a manifest's entries. */
+  public record FieldSummary(
+      boolean containsNull,
+      @Nullable Boolean containsNaN,
+      @Nullable Bytes lower,
+      @Nullable Bytes upper)
+      implements Serializable {
+
+    public ValueRange range(Type type) {
+      boolean mayHaveNaN = type.isFloatingPoint() && !Boolean.FALSE.equals(containsNaN);
+      // No bounds should mean no ordinary values, but a summary of nothing at all is a gap.
+      boolean mayHaveOrdinary = lower != null || upper != null || !(containsNull || mayHaveNaN);
+      return new ValueRange(
+          Values.decode(type, lower),
+          Values.decode(type, upper),
+          mayHaveOrdinary,
+          containsNull,
+          mayHaveNaN);
+    }
+  }
+
+  public boolean mayHaveLiveFiles() {
+    return counts == null || counts.addedFiles() + counts.existingFiles() > 0;
+  }
+
+  /** This manifest as a snapshot of the given sequence number lists it. */
+  public Manifest committed(long commitSequence, Counts knownCounts, @Nullable Long rowId) {
+    return new Manifest(
+        path,
+        length,
+        specId,
+        holdsDeletes,
+        sequenceNumber == ManifestEntry.INHERITED ? commitSequence : sequenceNumber,
+        minSequenceNumber == ManifestEntry.INHERITED ? commitSequence : minSequenceNumber,
+        addedSnapshotId,
+        knownCounts,
+        partitions,
+        rowId,
+        keyMetadata,
+        unknownFields);
+  }
+}

@@ -1,0 +1,115 @@
+package io.serac.core.metadata;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.serac.core.error.ErrorCode;
+import io.serac.core.type.Schema;
+import java.util.Map;
+import java.util.Set;
+
+/** One change to a table's metadata, as plain data. These mirror the REST catalog's updates. */
+public sealed interface Update {
+  void applyTo(Draft draft);
+
+  record UpgradeFormat(int version) implements Update {
+    @Override
+    public void applyTo(Draft draft) {
+      if (version < draft.formatVersion || version > TableMetadata.LATEST_FORMAT_VERSION) {
+        throw ErrorCode.UNSUPPORTED_FORMAT_VERSION.error(
+            "Cannot use format version %d: this table can have versions %d to %d.",
+            version, draft.formatVersion, TableMetadata.LATEST_FORMAT_VERSION);
+      }
+      draft.formatVersion = version;
+    }
+  }
+
+  record AddSchema(Schema schema) implements Update {
+    @Override
+    public void applyTo(Draft draft) {
+      draft.schemas.put(schema.id(), schema);
+      draft.lastColumnId = Math.max(draft.lastColumnId, schema.highestFieldId());
+    }
+  }
+
+  record SetCurrentSchema(int schemaId) implements Update {
+    @Override
+    public void applyTo(Draft draft) {
+      draft.currentSchemaId = schemaId;
+    }
+  }
+
+  record AddSpec(PartitionSpec spec) implements Update {
+    @Override
+    public void applyTo(Draft draft) {
+      draft.specs.put(spec.id(), spec);
+      for (PartitionField field : spec.fields()) {
+        draft.lastPartitionId = Math.max(draft.lastPartitionId, field.id());
+      }
+    }
+  }
+
+  record SetDefaultSpec(int specId) implements Update {
+    @Override
+    public void applyTo(Draft draft) {
+      draft.defaultSpecId = specId;
+    }
+  }
+
+  record AddSortOrder(SortOrder order) implements Update {
+    @Override
+    public void applyTo(Draft draft) {
+      draft.sortOrders.put(order.id(), order);
+    }
+  }
+
+  record SetDefaultSortOrder(int orderId) implements Update {
+    @Override
+    public void applyTo(Draft draft) {
+      draft.defaultSortOrderId = orderId;
+    }
+  }
+
+  record AddSnapshot(Snapshot snapshot) implements Update {
+    @Override
+    public void applyTo(Draft draft) {
+      draft.snapshots.put(snapshot.id(), snapshot);
+      draft.lastSequenceNumber = Math.max(draft.lastSequenceNumber, snapshot.sequenceNumber());
+      draft.nextRowId += requireNonNullElse(snapshot.addedRows(), 0L);
+    }
+  }
+
+  record SetRef(String name, Ref ref) implements Update {
+    @Override
+    public void applyTo(Draft draft) {
+      draft.refs.put(name, ref);
+    }
+  }
+
+  record RemoveRef(String name) implements Update {
+    @Override
+    public void applyTo(Draft draft) {
+      draft.refs.remove(name);
+    }
+  }
+
+  record SetLocation(String location) implements Update {
+    @Override
+    public void applyTo(Draft draft) {
+      draft.location = location;
+    }
+  }
+
+  record SetProperties(Map<String, String> properties) implements Update {
+    @Override
+    public void applyTo(Draft draft) {
+      draft.properties.putAll(properties);
+    }
+  }
+
+  record RemoveProperties(Set<String> keys) implements Update {
+    @Override
+    public void applyTo(Draft draft) {
+      draft.properties.keySet().removeAll(keys);
+    }
+  }
+}
