@@ -1,0 +1,111 @@
+package io.serac.spark.parquet.write;
+
+import io.serac.core.metadata.ColumnStats;
+import io.serac.core.type.Bytes;
+import io.serac.core.type.Type;
+import io.serac.core.type.Values;
+import java.io.IOException;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/** One column of a file, through all its row groups. */
+final class ColumnWriter {
+  /** Fewer bytes than these say too little about how well a column compresses. */
+  private static final int MIN_SAMPLE_BYTES = 4096;
+
+  private final Leaf leaf;
+  private final ParquetSettings settings;
+  private final PageEncoder encoder;
+  private final PendingPage pending;
+  private final boolean hasBounds;
+  private boolean triesDictionary;
+  private ChunkBuilder chunk;
+
+  /** The bytes in the file for each byte of plain values, or NaN until that has been measured. */
+  private double ratio = Double.NaN;
+
+  private Extremes extremes = Extremes.NONE;
+  private long nullCount;
+  private long size;
+
+  ColumnWriter(Leaf leaf, ParquetSettings settings, PageEncoder encoder) {
+    this.leaf = leaf;
+    this.settings = settings;
+    this.encoder = encoder;
+    this.pending = new PendingPage(leaf);
+    ParquetSettings.Column own = settings.column(leaf.fieldId());
+    this.hasBounds = own.hasStats() && leaf.type().isOrdered();
+    // Version 1 writers never give these two a dictionary, so not every reader expects one.
+    this.triesDictionary = own.mayUseDictionary() && !leaf.isBoolean() && !leaf.isFixedLength();
+    this.chunk = new ChunkBuilder(leaf, settings, triesDictionary);
+  }
+
+  Leaf leaf() {
+    return leaf;
+  }
+
+  PendingPage pending() {
+    return pending;
+  }
+
+  /** Ends the page, if it has anything in it, after this many rows of the row group. */
+  void endPage(long rowCount) throws IOException {
+    if (pending.entryCount() == 0) {
+      return;
+    }
+    ValueBuffer values = pending.values();
+    Extremes found = hasBounds ? values.extremes() : Extremes.NONE;
+    int pageSize = chunk.addPage(pending, found, rowCount, encoder);
+    if (values.plainSize() >= MIN_SAMPLE_BYTES) {
+      ratio = (double) pageSize / values.plainSize();
+    }
+    extremes = extremes.merge(found);
+    nullCount += pending.nullCount();
+    pending.clear();
+  }
+
+  Chunk endChunk(long rowCount) throws IOException {
+    endPage(rowCount);
+    Chunk finished = chunk.finish(encoder);
+    size += finished.metadata().getTotal_compressed_size();
+    triesDictionary &= !chunk.dictionaryWasUseless();
+    chunk = new ChunkBuilder(leaf, settings, triesDictionary);
+    return finished;
+  }
+
+  /** What the open chunk would add to the file. */
+  long estimatedSize() throws IOException {
+    long plainSize = pending.values().plainSize();
+    if (Double.isNaN(ratio)) {
+      if (plainSize < MIN_SAMPLE_BYTES) {
+        return chunk.estimatedSize() + plainSize;
+      }
+      ratio = encoder.trialRatio(pending.values());
+    }
+    return chunk.estimatedSize() + (long) (ratio * plainSize);
+  }
+
+  long chunkMemory() {
+    return chunk.memory();
+  }
+
+  /**
+   * The statistics of a finished file, in which a repeated column's counts would not be of rows.
+   */
+  ColumnStats stats(long rowCount) {
+    if (leaf.maxRepetition() > 0) {
+      return new ColumnStats(size, null, null, null, null, null);
+    }
+    Long nanCount = hasBounds && leaf.type().isFloatingPoint() ? extremes.nanCount() : null;
+    return new ColumnStats(
+        size, rowCount, nullCount, nanCount, bound(extremes.min()), bound(extremes.max()));
+  }
+
+  private @Nullable Bytes bound(@Nullable Object value) {
+    if (value == null) {
+      return null;
+    }
+    boolean isDecimal = leaf.type().kind() == Type.Kind.DECIMAL;
+    return Values.encode(isDecimal ? new BigDecimal(value.toString()) : value);
+  }
+}

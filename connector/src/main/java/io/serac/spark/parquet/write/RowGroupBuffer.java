@@ -1,0 +1,126 @@
+package io.serac.spark.parquet.write;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import io.serac.core.metadata.ColumnStats;
+import io.serac.core.type.Type;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.InternalRow;
+
+/** Gathers rows into columns, and decides where pages and row groups end. */
+final class RowGroupBuffer implements AutoCloseable {
+  /** Past this much in unencoded values, as in a very wide table, all pages end early. */
+  private static final long MAX_PENDING_BYTES = 32 << 20;
+
+  /** How far dictionaries may take a row group's memory beyond its size in the file. */
+  private static final long MAX_OVERHEAD_BYTES = 64 << 20;
+
+  private static final long MAX_BYTES_BETWEEN_REVIEWS = 128 << 10;
+
+  private final ParquetSettings settings;
+  private final PageEncoder encoder;
+  private final List<ColumnWriter> columns;
+  private final Shredder shredder;
+  private final long bytesBetweenReviews;
+  private long rowCount;
+
+  /** All pages end at multiples of the row limit, so that skipping one column's skips the rest. */
+  private int rowsLeftInPage;
+
+  private long unreviewedBytes;
+  private long reviewedBytes;
+  private long reviewedSize;
+
+  /** The bytes in the file for each byte gathered, as of the last review. */
+  private double ratio = 1;
+
+  RowGroupBuffer(Type.Struct schema, List<Leaf> leaves, ParquetSettings settings) {
+    this.settings = settings;
+    this.encoder = new PageEncoder(settings);
+    this.columns = leaves.stream().map(leaf -> new ColumnWriter(leaf, settings, encoder)).toList();
+    this.shredder = Shredder.forRows(schema, Lists.transform(columns, ColumnWriter::pending));
+    this.bytesBetweenReviews =
+        Math.min(
+            MAX_BYTES_BETWEEN_REVIEWS,
+            Math.min(settings.pageBytes(), settings.rowGroupBytes()) / 8);
+    this.rowsLeftInPage = settings.pageRows();
+  }
+
+  /** Adds a row, and says whether the row group is now full. */
+  boolean add(InternalRow row) throws IOException {
+    unreviewedBytes += shredder.addFields(row, 0);
+    rowCount++;
+    rowsLeftInPage--;
+    return (rowsLeftInPage == 0 || unreviewedBytes >= bytesBetweenReviews) && review();
+  }
+
+  /** Looks at every column's size, which would cost too much for each row. */
+  private boolean review() throws IOException {
+    long pendingBytes = 0;
+    for (ColumnWriter column : columns) {
+      pendingBytes += column.pending().memory();
+    }
+    boolean endsAllPages = rowsLeftInPage == 0 || pendingBytes >= MAX_PENDING_BYTES;
+    long memory = 0;
+    reviewedSize = 0;
+    for (ColumnWriter column : columns) {
+      if (endsAllPages || column.pending().values().plainSize() >= settings.pageBytes()) {
+        column.endPage(rowCount);
+      }
+      reviewedSize += column.estimatedSize();
+      memory += column.chunkMemory();
+    }
+    if (endsAllPages) {
+      rowsLeftInPage = settings.pageRows();
+    }
+    reviewedBytes += unreviewedBytes;
+    unreviewedBytes = 0;
+    ratio = (double) reviewedSize / reviewedBytes;
+    return Math.max(reviewedSize, memory - MAX_OVERHEAD_BYTES) >= settings.rowGroupBytes();
+  }
+
+  long estimatedSize() {
+    return reviewedSize + (long) (ratio * unreviewedBytes);
+  }
+
+  /** Ends the row group, if it has any rows, and starts the next. */
+  void drainTo(FileAssembler file) throws IOException {
+    if (rowCount == 0) {
+      return;
+    }
+    List<Chunk> chunks = new ArrayList<>();
+    for (ColumnWriter column : columns) {
+      chunks.add(column.endChunk(rowCount));
+    }
+    file.append(rowCount, chunks);
+    rowCount = 0;
+    rowsLeftInPage = settings.pageRows();
+    unreviewedBytes = 0;
+    reviewedBytes = 0;
+    reviewedSize = 0;
+  }
+
+  /** The statistics of all drained row groups, by field id. */
+  Map<Integer, ColumnStats> stats(long fileRowCount) {
+    Map<Integer, ColumnStats> stats = new LinkedHashMap<>();
+    for (ColumnWriter column : columns) {
+      stats.merge(column.leaf().fieldId(), column.stats(fileRowCount), RowGroupBuffer::ofVariant);
+    }
+    return stats;
+  }
+
+  private static ColumnStats ofVariant(ColumnStats metadata, ColumnStats value) {
+    long size = requireNonNull(metadata.sizeInBytes()) + requireNonNull(value.sizeInBytes());
+    return new ColumnStats(size, value.valueCount(), value.nullCount(), null, null, null);
+  }
+
+  @Override
+  public void close() {
+    encoder.close();
+  }
+}

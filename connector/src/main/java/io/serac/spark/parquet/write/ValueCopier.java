@@ -1,0 +1,113 @@
+package io.serac.spark.parquet.write;
+
+import io.serac.core.error.ErrorCode;
+import io.serac.core.type.Type;
+import io.serac.spark.convert.SparkValues;
+import java.util.UUID;
+import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies primitive values out of Spark's rows and arrays. An {@link UnsafeRow}, which most writes
+ * bring, is read in place, with no object made for a string or a decimal.
+ */
+final class ValueCopier {
+  private final Type type;
+  private final Type.Kind kind;
+  private final String column;
+  private final ValueBuffer buffer;
+
+  /** The length of each value, for a type that is stored as a fixed run of bytes. */
+  private final int width;
+
+  ValueCopier(Type type, String column, ValueBuffer buffer) {
+    this.type = type;
+    this.kind = type.kind();
+    this.column = column;
+    this.buffer = buffer;
+    this.width =
+        switch (kind) {
+          case FIXED -> ((Type.Fixed) type).length();
+          case DECIMAL -> ((Type.Decimal) type).byteWidth();
+          default -> 0;
+        };
+  }
+
+  /** Copies a value that is not null, and returns about how many bytes it takes. */
+  int copy(SpecializedGetters source, int index) {
+    if (buffer instanceof NumberBuffer numbers) {
+      numbers.add(number(source, index));
+      return Long.BYTES;
+    }
+    BinaryBuffer bytes = (BinaryBuffer) buffer;
+    long before = bytes.plainSize();
+    if (kind != Type.Kind.UUID && source instanceof UnsafeRow row) {
+      long offsetAndLength = row.getLong(index);
+      add(
+          bytes,
+          row.getBaseObject(),
+          row.getBaseOffset() + (offsetAndLength >> 32),
+          (int) offsetAndLength);
+    } else if (kind == Type.Kind.STRING) {
+      UTF8String text = source.getUTF8String(index);
+      bytes.add(text.getBaseObject(), text.getBaseOffset(), text.numBytes());
+    } else {
+      byte[] value = array(source, index);
+      add(bytes, value, Platform.BYTE_ARRAY_OFFSET, value.length);
+    }
+    return (int) (bytes.plainSize() - before);
+  }
+
+  private long number(SpecializedGetters source, int index) {
+    return switch (kind) {
+      case BOOLEAN -> source.getBoolean(index) ? 1 : 0;
+      case INT, DATE -> source.getInt(index);
+      case FLOAT -> Float.floatToRawIntBits(source.getFloat(index));
+      case DOUBLE -> Double.doubleToRawLongBits(source.getDouble(index));
+      case DECIMAL ->
+          source instanceof UnsafeRow
+              ? source.getLong(index)
+              : decimal(source, index).toUnscaledLong();
+      default -> source.getLong(index);
+    };
+  }
+
+  private byte[] array(SpecializedGetters source, int index) {
+    return switch (kind) {
+      case UUID -> SparkValues.parseUuid(source.getUTF8String(index)).array();
+      case DECIMAL -> decimal(source, index).toJavaBigDecimal().unscaledValue().toByteArray();
+      default -> source.getBinary(index);
+    };
+  }
+
+  /** A generic row hands its decimal over as it is, at whatever scale it has. */
+  private Decimal decimal(SpecializedGetters source, int index) {
+    Type.Decimal target = (Type.Decimal) type;
+    Decimal value = source.getDecimal(index, target.precision(), target.scale());
+    if (value.scale() == target.scale() && value.precision() <= target.precision()) {
+      return value;
+    }
+    Decimal rescaled = value.clone();
+    if (!rescaled.changePrecision(target.precision(), target.scale())) {
+      throw ErrorCode.INVALID_VALUE.error(
+          "Column %s is %s, too narrow for %s. Widen it.", column, type, value);
+    }
+    return rescaled;
+  }
+
+  private void add(BinaryBuffer bytes, @Nullable Object base, long address, int length) {
+    if (width == 0 || length == width) {
+      bytes.add(base, address, length);
+    } else if (kind == Type.Kind.DECIMAL && length < width) {
+      bytes.addSigned(base, address, length, width);
+    } else {
+      throw ErrorCode.INVALID_VALUE.error(
+          "Column %s is %s, but a value has %d bytes. Supply values of %d bytes.",
+          column, type, length, width);
+    }
+  }
+}
