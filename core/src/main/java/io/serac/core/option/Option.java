@@ -3,9 +3,13 @@ package io.serac.core.option;
 import static java.util.Objects.requireNonNull;
 
 import io.serac.core.error.ErrorCode;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +39,31 @@ public record Option<T>(String key, @Nullable String defaultText, Parser<T> pars
           }
         });
     return members;
+  }
+
+  /** Refuses a value in {@code settings} that this option, or its family, cannot read. */
+  public void check(Map<String, String> settings) {
+    settings.forEach(
+        (name, text) -> {
+          if (key.endsWith(".") ? name.startsWith(key) : name.equals(key)) {
+            parse(name, text);
+          }
+        });
+  }
+
+  /** The options that these classes declare as public constants. */
+  public static List<Option<?>> declaredIn(Class<?>... holders) {
+    List<Option<?>> options = new ArrayList<>();
+    for (Field constant : Stream.of(holders).map(Class::getFields).flatMap(Stream::of).toList()) {
+      try {
+        if (constant.get(null) instanceof Option<?> option) {
+          options.add(option);
+        }
+      } catch (IllegalAccessException e) {
+        throw new LinkageError(constant + " is not public", e);
+      }
+    }
+    return options;
   }
 
   public T parse(String text) {

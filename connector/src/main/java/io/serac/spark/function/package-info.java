@@ -1,0 +1,5 @@
+/** The partition transforms as SQL functions. */
+@NullMarked
+package io.serac.spark.function;
+
+import org.jspecify.annotations.NullMarked;
