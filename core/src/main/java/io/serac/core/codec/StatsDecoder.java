@@ -1,0 +1,121 @@
+package io.serac.core.codec;
+
+import com.google.common.collect.ImmutableMap;
+import io.serac.core.metadata.ColumnStats;
+import io.serac.core.type.Bytes;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers an entry's six maps of statistics by column, and passes over unwanted columns. */
+final class StatsDecoder {
+  private static final int DENSE_IDS = 1 << 14;
+  private static final Column UNWANTED = new Column(-1);
+
+  private final IntPredicate wanted;
+  private final List<Column> filled = new ArrayList<>();
+  private final Map<Integer, Column> sparse = new HashMap<>();
+  private @Nullable Column[] dense = new Column[64];
+
+  private static final class Column {
+    final Integer id;
+    boolean isFilled;
+    @Nullable Long size;
+    @Nullable Long values;
+    @Nullable Long nulls;
+    @Nullable Long nans;
+    @Nullable Bytes lower;
+    @Nullable Bytes upper;
+
+    Column(int id) {
+      this.id = id;
+    }
+
+    ColumnStats take() {
+      ColumnStats stats = new ColumnStats(size, values, nulls, nans, lower, upper);
+      size = values = nulls = nans = null;
+      lower = upper = null;
+      isFilled = false;
+      return stats;
+    }
+  }
+
+  StatsDecoder(IntPredicate wanted) {
+    this.wanted = wanted;
+  }
+
+  void read(AvroInput in, AvroShape map) throws IOException {
+    SpecField kind = map.field();
+    boolean holdsBounds = kind == SpecField.LOWER_BOUNDS || kind == SpecField.UPPER_BOUNDS;
+    AvroShape value = map.element().parts().get(1);
+    boolean isOptional = value.nullBranch() != AvroShape.NO_UNION;
+    for (int count = in.readBlockCount(); count > 0; count = in.readBlockCount()) {
+      for (int i = 0; i < count; i++) {
+        Column column = column(in.readInt());
+        if (isOptional && !in.isPresent(value)) {
+          continue;
+        }
+        if (column != UNWANTED) {
+          fill(column, kind, in);
+        } else if (holdsBounds) {
+          in.skip(in.readSize());
+        } else {
+          in.readLong();
+        }
+      }
+    }
+  }
+
+  private void fill(Column column, SpecField kind, AvroInput in) throws IOException {
+    switch (kind) {
+      case COLUMN_SIZES -> column.size = in.readLong();
+      case VALUE_COUNTS -> column.values = in.readLong();
+      case NULL_COUNTS -> column.nulls = in.readLong();
+      case NAN_COUNTS -> column.nans = in.readLong();
+      case LOWER_BOUNDS -> column.lower = in.readBytes();
+      default -> column.upper = in.readBytes();
+    }
+    if (!column.isFilled) {
+      column.isFilled = true;
+      filled.add(column);
+    }
+  }
+
+  /** What was read since the last call. */
+  Map<Integer, ColumnStats> take() {
+    if (filled.isEmpty()) {
+      return Map.of();
+    }
+    ImmutableMap.Builder<Integer, ColumnStats> stats =
+        ImmutableMap.builderWithExpectedSize(filled.size());
+    for (Column column : filled) {
+      stats.put(column.id, column.take());
+    }
+    filled.clear();
+    return stats.buildOrThrow();
+  }
+
+  private Column column(int id) {
+    if (id < 0 || id >= DENSE_IDS) {
+      return sparse.computeIfAbsent(id, this::newColumn);
+    }
+    if (id >= dense.length) {
+      dense = Arrays.copyOf(dense, 2 * id);
+    }
+    Column column = dense[id];
+    if (column == null) {
+      column = newColumn(id);
+      dense[id] = column;
+    }
+    return column;
+  }
+
+  private Column newColumn(int id) {
+    return wanted.test(id) ? new Column(id) : UNWANTED;
+  }
+}
