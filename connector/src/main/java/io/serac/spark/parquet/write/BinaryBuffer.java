@@ -31,9 +31,7 @@ final class BinaryBuffer extends ValueBuffer {
 
   /** Copies a value from an address in Spark's form. */
   void add(@Nullable Object base, long address, int length) {
-    int start = append(length);
-    Platform.copyMemory(
-        base, address, data.array(), (long) Platform.BYTE_ARRAY_OFFSET + start, length);
+    copy(base, address, append(length), length);
   }
 
   /** Copies a big-endian two's complement number, and widens it to {@code width} bytes. */
@@ -41,8 +39,18 @@ final class BinaryBuffer extends ValueBuffer {
     int start = append(width);
     int digits = start + width - length;
     Arrays.fill(data.array(), start, digits, (byte) (Platform.getByte(base, address) >> 7));
-    Platform.copyMemory(
-        base, address, data.array(), (long) Platform.BYTE_ARRAY_OFFSET + digits, length);
+    copy(base, address, digits, length);
+  }
+
+  private void copy(@Nullable Object base, long address, int to, int length) {
+    // For a short value, the checks in Unsafe's copy cost more than the copying.
+    if (base instanceof byte[] array) {
+      System.arraycopy(
+          array, (int) (address - Platform.BYTE_ARRAY_OFFSET), data.array(), to, length);
+    } else {
+      Platform.copyMemory(
+          base, address, data.array(), (long) Platform.BYTE_ARRAY_OFFSET + to, length);
+    }
   }
 
   /** Makes room for a value, and returns where its bytes go. */

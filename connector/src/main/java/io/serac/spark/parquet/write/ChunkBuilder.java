@@ -34,7 +34,7 @@ final class ChunkBuilder {
     ParquetSettings.Column own = settings.column(leaf.fieldId());
     this.leaf = leaf;
     this.codec = settings.codec();
-    this.dictionary = withDictionary ? new Dictionary(leaf, settings.dictionaryBytes()) : null;
+    this.dictionary = withDictionary ? new Dictionary(leaf, settings) : null;
     boolean isSearchable = leaf.type().isOrdered() && !leaf.isBoolean();
     this.bloom = own.bloom() != null && isSearchable ? new BloomBuilder(own.bloom()) : null;
     this.statistics =

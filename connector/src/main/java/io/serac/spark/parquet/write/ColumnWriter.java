@@ -80,7 +80,9 @@ final class ColumnWriter {
       if (plainSize < MIN_SAMPLE_BYTES) {
         return chunk.estimatedSize() + plainSize;
       }
-      ratio = encoder.trialRatio(pending.values());
+      ratio =
+          encoder.trialRatio(
+              pending.values(), triesDictionary ? new Dictionary(leaf, settings) : null);
     }
     return chunk.estimatedSize() + (long) (ratio * plainSize);
   }

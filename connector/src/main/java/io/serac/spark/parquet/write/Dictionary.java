@@ -1,13 +1,16 @@
 package io.serac.spark.parquet.write;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** The distinct values of a column chunk, numbered in an open-addressing table. */
 final class Dictionary {
   private static final long SPREAD = 0x9E3779B97F4A7C15L;
+  private static final int SHORT_RUN = 16;
 
   private final ValueBuffer entries;
   private final int maxBytes;
+  private final boolean isCompressed;
 
   /** The key of each entry. */
   private long[] keys = new long[4];
@@ -15,9 +18,10 @@ final class Dictionary {
   /** An entry's id plus one, or zero. At most a quarter are taken, so most probes hit at once. */
   private int[] slots = new int[16];
 
-  Dictionary(Leaf leaf, int maxBytes) {
+  Dictionary(Leaf leaf, ParquetSettings settings) {
     this.entries = ValueBuffer.of(leaf);
-    this.maxBytes = maxBytes;
+    this.maxBytes = settings.dictionaryBytes();
+    this.isCompressed = settings.codec() != Codec.UNCOMPRESSED;
   }
 
   ValueBuffer entries() {
@@ -39,7 +43,7 @@ final class Dictionary {
    */
   boolean encode(ValueBuffer page, int[] ids) {
     int before = entries.count;
-    if (lookUp(page, ids) && (before > 0 || page.count == 0 || isSmallerThan(page))) {
+    if (lookUp(page, ids) && (before > 0 || page.count == 0 || paysOff(page, ids))) {
       return true;
     }
     entries.truncate(before);
@@ -48,8 +52,18 @@ final class Dictionary {
     return false;
   }
 
-  private boolean isSmallerThan(ValueBuffer page) {
+  private boolean paysOff(ValueBuffer page, int[] ids) {
+    // A sorted key repeats only in short runs, which a compressor stores better than ids do.
+    if (isCompressed
+        && entries.count > Math.max(1, page.count / SHORT_RUN)
+        && neverRecur(ids, page.count)) {
+      return false;
+    }
     return entries.plainSize() + (long) page.count * idWidth() / Byte.SIZE < page.plainSize();
+  }
+
+  private static boolean neverRecur(int[] ids, int count) {
+    return IntStream.range(1, count).allMatch(i -> ids[i] >= ids[i - 1]);
   }
 
   private boolean lookUp(ValueBuffer page, int[] ids) {

@@ -77,12 +77,15 @@ final class PageEncoder implements AutoCloseable {
         0);
   }
 
-  /** The share of their plain size that these values keep when they are compressed. */
-  double trialRatio(ValueBuffer values) throws IOException {
+  /** The share of their plain size that these values keep in a chunk of their own. */
+  double trialRatio(ValueBuffer values, @Nullable Dictionary empty) throws IOException {
     body.clear();
-    values.writePlain(body);
+    writeValues(values, empty);
+    if (empty != null) {
+      empty.entries().writePlain(body);
+    }
     compress(0);
-    return (double) compressed.size() / body.size();
+    return (double) compressed.size() / values.plainSize();
   }
 
   private void compress(int from) throws IOException {
