@@ -171,7 +171,8 @@ public final class LocalStorage implements Storage {
     return parent != null && (Files.isRegularFile(parent) || belowPlainFile(parent));
   }
 
-  private static Path resolve(String path) {
+  /** The file that a path names, with or without the {@code file:} scheme. */
+  public static Path resolve(String path) {
     return Path.of(SCHEME.matcher(path).replaceFirst("")).toAbsolutePath();
   }
 

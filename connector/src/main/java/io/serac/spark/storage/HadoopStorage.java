@@ -1,0 +1,254 @@
+package io.serac.spark.storage;
+
+import io.serac.core.error.ErrorCode;
+import io.serac.core.storage.InputFile;
+import io.serac.core.storage.Storage;
+import io.serac.core.storage.StorageErrors;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.AccessDeniedException;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Options;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.security.AccessControlException;
+import org.apache.hadoop.util.functional.FutureIO;
+
+/** Any file system that Hadoop has a client for. */
+public final class HadoopStorage implements Storage {
+  /** Where a rename is atomic, and refuses a name that is taken. */
+  private static final Set<String> ATOMIC_RENAME = Set.of("hdfs", "webhdfs", "swebhdfs");
+
+  private final Configuration configuration;
+
+  public HadoopStorage(Configuration configuration) {
+    this.configuration = configuration;
+  }
+
+  @Override
+  public InputFile open(String path, long length) {
+    return attempt(
+        "read",
+        path,
+        (system, file) -> {
+          long size = length == UNKNOWN_LENGTH ? system.getFileStatus(file).getLen() : length;
+          FSDataInputStream in =
+              FutureIO.awaitFuture(
+                  system
+                      .openFile(file)
+                      .opt(Options.OpenFileOptions.FS_OPTION_OPENFILE_LENGTH, Long.toString(size))
+                      .opt(
+                          Options.OpenFileOptions.FS_OPTION_OPENFILE_READ_POLICY,
+                          Options.OpenFileOptions.FS_OPTION_OPENFILE_READ_POLICY_RANDOM)
+                      .build());
+          return new HadoopFile(path, size, in);
+        });
+  }
+
+  @Override
+  public OutputStream create(String path) {
+    return attempt("write", path, (system, file) -> system.create(file, false));
+  }
+
+  @Override
+  public boolean publish(String path, byte[] content) {
+    return attempt(
+        "write",
+        path,
+        (system, file) -> {
+          checkAtomic(system, file);
+          Path temporary = temporaryBeside(file);
+          try (FSDataOutputStream out = system.create(temporary, false)) {
+            out.write(content);
+            out.hsync();
+          }
+          if (system.rename(temporary, file)) {
+            return true;
+          }
+          system.delete(temporary, false);
+          if (!system.exists(file)) {
+            throw new IOException("the rename of a temporary file failed");
+          }
+          return false;
+        });
+  }
+
+  private static void checkAtomic(FileSystem system, Path file) throws IOException {
+    String scheme = system.getUri().getScheme();
+    if (scheme.equals("viewfs")) {
+      system.mkdirs(file.getParent());
+      scheme = system.resolvePath(file.getParent()).toUri().getScheme();
+    }
+    if (!ATOMIC_RENAME.contains(scheme)) {
+      throw ErrorCode.UNSUPPORTED_FEATURE.error(
+          "Cannot commit %s: Serac knows no atomic way to create a file on '%s', so two writers could overwrite each"
+              + " other. Keep the warehouse on a local disk or HDFS, or use a hive, jdbc or rest catalog.",
+          file, scheme);
+    }
+  }
+
+  @Override
+  public void overwrite(String path, byte[] content) {
+    attempt(
+        "write",
+        path,
+        (system, file) -> {
+          // HDFS shows a file while it is being written; an object store, only once it is whole.
+          Path written = system instanceof DistributedFileSystem ? temporaryBeside(file) : file;
+          try (OutputStream out = system.create(written, true)) {
+            out.write(content);
+          }
+          if (system instanceof DistributedFileSystem hdfs) {
+            hdfs.rename(written, file, Options.Rename.OVERWRITE);
+          }
+          return file;
+        });
+  }
+
+  @Override
+  public void move(String from, String to) {
+    attempt(
+        "move",
+        from,
+        (system, file) -> {
+          Path target = new Path(to);
+          // Hadoop would move it into a folder of that name.
+          if (system.exists(target) || !system.rename(file, target)) {
+            throw system.exists(file)
+                ? new IOException("cannot rename it to " + to)
+                : new FileNotFoundException(from);
+          }
+          return target;
+        });
+  }
+
+  @Override
+  public boolean exists(String path) {
+    return attempt("find", path, FileSystem::exists);
+  }
+
+  @Override
+  public void delete(String path) {
+    attempt(
+        "delete",
+        path,
+        (system, file) -> {
+          if (!system.delete(file, false) && system.exists(file)) {
+            throw new IOException("the file system refused");
+          }
+          return file;
+        });
+  }
+
+  @Override
+  public List<Listed> list(String folder) {
+    return attempt(
+        "list",
+        folder,
+        (system, directory) -> {
+          try {
+            // Listing a plain file gives the file itself.
+            int depth = system.makeQualified(directory).depth();
+            return Stream.of(system.listStatus(directory))
+                .filter(status -> status.getPath().depth() > depth)
+                .map(HadoopStorage::listed)
+                .toList();
+          } catch (FileNotFoundException e) {
+            return List.of();
+          }
+        });
+  }
+
+  @Override
+  public void createFolder(String folder) {
+    attempt(
+        "create",
+        folder,
+        (system, directory) -> {
+          if (!system.mkdirs(directory)) {
+            throw new IOException("the file system refused");
+          }
+          return directory;
+        });
+  }
+
+  @Override
+  public boolean deleteFolder(String folder) {
+    return attempt(
+        "delete",
+        folder,
+        (system, directory) -> {
+          try {
+            return system.delete(directory, false) || !system.exists(directory);
+          } catch (IOException e) {
+            // Each file system has an exception of its own for a folder that is not empty.
+            if (list(folder).isEmpty()) {
+              throw e;
+            }
+            return false;
+          }
+        });
+  }
+
+  String qualify(String path) {
+    return attempt("find", path, (system, file) -> system.makeQualified(file).toString());
+  }
+
+  private static Listed listed(FileStatus status) {
+    return new Listed(
+        status.getPath().getName(),
+        status.isDirectory(),
+        status.getLen(),
+        status.getModificationTime());
+  }
+
+  private static Path temporaryBeside(Path file) {
+    return new Path(file.getParent(), "." + UUID.randomUUID() + ".tmp");
+  }
+
+  private <T> T attempt(String verb, String path, Action<T> action) {
+    try {
+      Path file = new Path(path);
+      return action.on(file.getFileSystem(configuration), file);
+    } catch (AccessControlException e) {
+      throw StorageErrors.failed(verb, path, new AccessDeniedException(path, null, e.getMessage()));
+    } catch (IOException e) {
+      throw StorageErrors.failed(verb, path, e);
+    } catch (IllegalArgumentException e) {
+      throw ErrorCode.INVALID_NAME.error(e, "Cannot %s %s: %s", verb, path, e.getMessage());
+    }
+  }
+
+  private interface Action<T> {
+    T on(FileSystem system, Path path) throws IOException;
+  }
+
+  private record HadoopFile(String path, long length, FSDataInputStream in) implements InputFile {
+    @Override
+    public void read(long position, byte[] into, int offset, int count) {
+      try {
+        in.readFully(position, into, offset, count);
+      } catch (IOException e) {
+        throw StorageErrors.failed("read", path, e);
+      }
+    }
+
+    @Override
+    public void close() {
+      try {
+        in.close();
+      } catch (IOException e) {
+        throw StorageErrors.failed("close", path, e);
+      }
+    }
+  }
+}
