@@ -5,6 +5,7 @@ import com.google.common.collect.Iterables;
 import io.serac.core.metadata.Proposal;
 import io.serac.core.metadata.Requirement;
 import io.serac.core.metadata.TableMetadata;
+import io.serac.core.storage.Storage;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,6 +13,9 @@ import java.util.List;
 public interface Operation {
   /** Throws a conflict if the change no longer makes sense on {@code base}. */
   Proposal plan(TableMetadata base, Staging staging);
+
+  /** Deletes the files that were written for this change, once it is known never to commit. */
+  default void discard(Storage storage) {}
 
   /** This change and then another, in one commit. */
   default Operation andThen(Operation next) {

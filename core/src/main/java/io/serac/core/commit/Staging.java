@@ -1,11 +1,15 @@
 package io.serac.core.commit;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
+import io.serac.core.storage.Storage;
 import java.util.Collection;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,6 +25,7 @@ public final class Staging {
   private final AtomicInteger sequence = new AtomicInteger();
   private final Set<String> created = ConcurrentHashMap.newKeySet();
   private final Set<String> used = ConcurrentHashMap.newKeySet();
+  private final Map<Object, Supplier<?>> results = new ConcurrentHashMap<>();
 
   Staging(Environment environment) {
     this.environment = environment;
@@ -43,6 +48,12 @@ public final class Staging {
     used.add(path);
   }
 
+  /** Does some work once for all attempts. Equal keys must mean equal results of one type. */
+  @SuppressWarnings("unchecked")
+  public <T> T once(Object key, Supplier<T> work) {
+    return (T) results.computeIfAbsent(key, absent -> Suppliers.memoize(work::get)).get();
+  }
+
   void beginAttempt() {
     used.clear();
   }
@@ -55,11 +66,15 @@ public final class Staging {
     delete(created);
   }
 
-  /** Deletes what it can. What is left is only an orphan, and no reason to fail a commit. */
   void delete(Collection<String> paths) {
+    deleteQuietly(environment.storage(), paths);
+  }
+
+  /** Deletes what it can. What is left is only an orphan, and no reason to fail. */
+  public static void deleteQuietly(Storage storage, Collection<String> paths) {
     for (String path : paths) {
       try {
-        environment.storage().delete(path);
+        storage.delete(path);
       } catch (RuntimeException e) {
         LOG.warn("Could not delete the unused file {}", path, e);
       }

@@ -121,6 +121,23 @@ public record ContentFile(
     return column == null ? ValueRange.unknown(type) : column.range(type, recordCount);
   }
 
+  public ContentFile withPartition(Partition other) {
+    return new ContentFile(
+        content,
+        path,
+        format,
+        other,
+        recordCount,
+        sizeInBytes,
+        stats,
+        splitOffsets,
+        sortOrderId,
+        firstRowId,
+        deletes,
+        keyMetadata,
+        unknownFields);
+  }
+
   public ContentFile withStats(Map<Integer, ColumnStats> others) {
     return new ContentFile(
         content,

@@ -5,7 +5,11 @@ import io.serac.core.type.Bytes;
 import io.serac.core.type.Type;
 import io.serac.core.type.Values;
 import java.io.Serializable;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +41,26 @@ public record Manifest(
       long addedRows,
       long existingRows,
       long deletedRows)
-      implements Serializable {}
+      implements Serializable {
+
+    public static Counts of(List<ManifestEntry> entries) {
+      Map<ManifestEntry.Status, LongSummaryStatistics> rows =
+          new EnumMap<>(ManifestEntry.Status.class);
+      Function<ManifestEntry.Status, LongSummaryStatistics> of =
+          status -> rows.computeIfAbsent(status, absent -> new LongSummaryStatistics());
+      entries.forEach(entry -> of.apply(entry.status()).accept(entry.file().recordCount()));
+      LongSummaryStatistics added = of.apply(ManifestEntry.Status.ADDED);
+      LongSummaryStatistics existing = of.apply(ManifestEntry.Status.EXISTING);
+      LongSummaryStatistics deleted = of.apply(ManifestEntry.Status.DELETED);
+      return new Counts(
+          (int) added.getCount(),
+          (int) existing.getCount(),
+          (int) deleted.getCount(),
+          added.getSum(),
+          existing.getSum(),
+          deleted.getSum());
+    }
+  }
 
   /** The values of one partition field in all of a manifest's entries. */
   public record FieldSummary(

@@ -2,7 +2,10 @@ package io.serac.core.metadata;
 
 import io.serac.core.transform.Transform;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** How a table's rows are divided into partitions. */
 public record PartitionSpec(int id, List<PartitionField> fields) implements Serializable {
@@ -14,6 +17,15 @@ public record PartitionSpec(int id, List<PartitionField> fields) implements Seri
 
   public boolean isUnpartitioned() {
     return fields.stream().allMatch(PartitionField::isDropped);
+  }
+
+  /** A partition's values by partition field id, as {@code Values} holds a struct. */
+  public Map<Integer, @Nullable Object> valuesById(Partition partition) {
+    Map<Integer, @Nullable Object> values = new HashMap<>();
+    for (int i = 0; i < fields.size(); i++) {
+      values.put(fields.get(i).id(), partition.values().get(i));
+    }
+    return values;
   }
 
   /** Refuses a spec whose partition values Serac cannot compute. */

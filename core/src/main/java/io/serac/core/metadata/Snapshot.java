@@ -1,7 +1,9 @@
 package io.serac.core.metadata;
 
+import com.google.common.primitives.Longs;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,5 +36,11 @@ public record Snapshot(
   /** What the commit did. One that does not say may have done anything, so it is an overwrite. */
   public String operation() {
     return summary.getOrDefault(OPERATION, OVERWRITE);
+  }
+
+  /** The summary's {@code total-NAME}, if its writer kept one. */
+  public OptionalLong total(String name) {
+    Long total = Longs.tryParse(summary.getOrDefault("total-" + name, ""));
+    return total == null || total < 0 ? OptionalLong.empty() : OptionalLong.of(total);
   }
 }

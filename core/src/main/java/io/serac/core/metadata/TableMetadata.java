@@ -11,7 +11,6 @@ import io.serac.core.type.Type;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -158,12 +157,7 @@ public record TableMetadata(
 
   /** A partition's values by partition field id, as {@link Values} holds a struct. */
   public Map<Integer, @Nullable Object> valuesById(Partition partition) {
-    Map<Integer, @Nullable Object> values = new HashMap<>();
-    List<PartitionField> fields = spec(partition.specId()).fields();
-    for (int i = 0; i < fields.size(); i++) {
-      values.put(fields.get(i).id(), partition.values().get(i));
-    }
-    return values;
+    return spec(partition.specId()).valuesById(partition);
   }
 
   public Optional<Snapshot> currentSnapshot() {
@@ -204,6 +198,20 @@ public record TableMetadata(
             Objects::nonNull,
             snapshot -> snapshot.parentId() == null ? null : snapshots.get(snapshot.parentId()))
         .limit(snapshots.size() + 1L); // damaged metadata could hold a cycle
+  }
+
+  /**
+   * The commits that lead from a snapshot, or for null from an empty table, to {@code newest},
+   * newest first. Empty if there is no such line, or some of it has expired.
+   */
+  public Optional<List<Snapshot>> snapshotsAfter(@Nullable Long startId, Snapshot newest) {
+    List<Snapshot> line =
+        ancestry(newest)
+            .takeWhile(snapshot -> startId == null || snapshot.id() != startId)
+            .toList();
+    boolean connected =
+        line.isEmpty() || Objects.equals(line.get(line.size() - 1).parentId(), startId);
+    return connected ? Optional.of(line) : Optional.empty();
   }
 
   /** This version, as the given file holds it. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -12,6 +13,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Threads for reading and writing many metadata files at once. */
@@ -36,6 +38,17 @@ public final class Workers {
 
   public static Executor shared() {
     return SHARED;
+  }
+
+  /** As {@link #map}, for tasks with no result. */
+  public static <T> void forEach(Executor executor, Collection<T> items, Consumer<T> task) {
+    map(
+        executor,
+        List.copyOf(items),
+        item -> {
+          task.accept(item);
+          return item;
+        });
   }
 
   /**

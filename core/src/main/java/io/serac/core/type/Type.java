@@ -7,6 +7,7 @@ import java.io.Serializable;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** A type of the table format. Switch on {@link #kind()} to cover them all. */
 public sealed interface Type extends Serializable {
@@ -190,6 +191,10 @@ public sealed interface Type extends Serializable {
 
     public static Struct of(Field... fields) {
       return new Struct(List.of(fields));
+    }
+
+    public Struct plus(Field... more) {
+      return new Struct(Stream.concat(fields.stream(), Stream.of(more)).toList());
     }
 
     @Override

@@ -1,0 +1,195 @@
+package io.serac.core.commit;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.base.Suppliers;
+import io.serac.core.codec.ManifestLists;
+import io.serac.core.error.ErrorCode;
+import io.serac.core.filter.Condition;
+import io.serac.core.filter.Filter;
+import io.serac.core.filter.Match;
+import io.serac.core.metadata.Manifest;
+import io.serac.core.metadata.ManifestEntry;
+import io.serac.core.metadata.Partition;
+import io.serac.core.metadata.Snapshot;
+import io.serac.core.metadata.TableMetadata;
+import io.serac.core.scan.PlannedFile;
+import io.serac.core.scan.Planner;
+import io.serac.core.type.Field;
+import io.serac.core.type.Type;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One try at committing a {@link FileChange}: the branch as it now is, read as far as asked. */
+public final class Attempt {
+  private final FileChange change;
+  private final TableMetadata base;
+  private final Staging staging;
+  private final Planner planner;
+  private final @Nullable Snapshot head;
+  private final Supplier<List<Manifest>> manifests = Suppliers.memoize(this::readManifests);
+  private final Supplier<Map<String, PlannedFile>> targets = Suppliers.memoize(this::findTargets);
+
+  Attempt(FileChange change, TableMetadata base, Staging staging) {
+    this.change = change;
+    this.base = base;
+    this.staging = staging;
+    Environment environment = staging.environment();
+    // The statement's filters and partitions have the types of the schema that it saw.
+    this.planner =
+        new Planner(environment.storage(), environment.executor(), base, change.seen().schema());
+    this.head = base.head(change.branch()).orElse(null);
+  }
+
+  FileChange change() {
+    return change;
+  }
+
+  TableMetadata base() {
+    return base;
+  }
+
+  Staging staging() {
+    return staging;
+  }
+
+  Planner planner() {
+    return planner;
+  }
+
+  List<Manifest> manifests() {
+    return manifests.get();
+  }
+
+  private List<Manifest> readManifests() {
+    return head == null ? List.of() : ManifestLists.read(planner.storage(), head);
+  }
+
+  List<PlannedFile> liveFiles(Filter filter, Predicate<ManifestEntry> wanted) {
+    return planner.plan(manifests(), filter, Set.of(), wanted).files();
+  }
+
+  List<PlannedFile> liveFilesIn(Set<Partition> partitions) {
+    List<Manifest> candidates =
+        manifests().stream()
+            .filter(
+                manifest -> partitions.stream().anyMatch(partition -> mayHold(manifest, partition)))
+            .toList();
+    return planner
+        .plan(
+            candidates,
+            Filter.allRows(),
+            Set.of(),
+            entry -> partitions.contains(entry.file().partition()))
+        .files();
+  }
+
+  private boolean mayHold(Manifest manifest, Partition partition) {
+    if (manifest.specId() != partition.specId()) {
+      return false;
+    }
+    List<Field> fields =
+        base.partitionType(base.spec(partition.specId()), planner.schema()).fields();
+    for (int i = 0; i < fields.size() && manifest.partitions().size() == fields.size(); i++) {
+      Object value = partition.values().get(i);
+      Type type = fields.get(i).type();
+      Condition condition = value == null ? Condition.isNull() : Condition.equalTo(value);
+      // Writers disagree on the order of UUIDs, so their bounds prove nothing.
+      if (type != Type.Simple.UUID
+          && condition.match(manifest.partitions().get(i).range(type)) == Match.NONE) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Those of the removal's targets that are still live, by path, with today's deletes. */
+  Map<String, PlannedFile> targetsNow() {
+    return targets.get();
+  }
+
+  private Map<String, PlannedFile> findTargets() {
+    List<PlannedFile> wanted = change.removal().targets();
+    if (wanted.isEmpty()) {
+      return Map.of();
+    }
+    Set<String> paths = wanted.stream().map(PlannedFile::path).collect(toSet());
+    Set<String> homes = wanted.stream().map(PlannedFile::manifestPath).collect(toSet());
+    boolean unmoved = manifests().stream().map(Manifest::path).collect(toSet()).containsAll(homes);
+    List<Manifest> candidates =
+        manifests().stream()
+            .filter(
+                manifest -> !unmoved || manifest.holdsDeletes() || homes.contains(manifest.path()))
+            .toList();
+    Map<String, PlannedFile> found = new LinkedHashMap<>();
+    planner
+        .plan(candidates, Filter.allRows(), Set.of(), entry -> paths.contains(entry.file().path()))
+        .files()
+        .forEach(file -> found.put(file.path(), file));
+    return found;
+  }
+
+  /** The commits to the branch since the statement read it, newest first. */
+  List<Snapshot> others() {
+    Long readId = change.read().snapshotId();
+    Optional<List<Snapshot>> others =
+        head == null
+            ? Optional.of(List.<Snapshot>of()).filter(none -> readId == null)
+            : base.snapshotsAfter(readId, head);
+    return others.orElseThrow(
+        () ->
+            new Conflict(
+                    head,
+                    "no longer descends from the snapshot that this statement read:"
+                        + " the branch was rolled back or replaced, or its history has expired")
+                .toError(change));
+  }
+
+  /** The entries that a commit added or deleted, with the statistics that the read set needs. */
+  List<ManifestEntry> entriesChangedBy(Snapshot other) {
+    return staging.once(
+        other,
+        () -> {
+          Set<Integer> fields = change.read().filter().fieldIds();
+          List<ManifestEntry> changed = new ArrayList<>();
+          for (Manifest manifest : planner.manifestsAddedBy(other)) {
+            planner.read(
+                manifest,
+                fields::contains,
+                entry -> {
+                  if (entry.snapshotId() == other.id()
+                      && entry.status() != ManifestEntry.Status.EXISTING) {
+                    changed.add(entry);
+                  }
+                });
+          }
+          return changed;
+        });
+  }
+
+  /** Throws unless a file that a removal by filter covers only in part can be left as it is. */
+  void checkMayStay(PlannedFile file) {
+    Optional<Snapshot> author =
+        others().stream().filter(other -> other.id() == file.entry().snapshotId()).findFirst();
+    if (author.isEmpty()) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "Cannot overwrite by this filter, which may match only some rows of %s. Filter on"
+              + " partition boundaries, or use MERGE or DELETE.",
+          file.path());
+    }
+    if (change.isolation() == Isolation.SERIALIZABLE
+        || !author.get().operation().equals(Snapshot.APPEND)) {
+      throw new Conflict(
+              author.get(),
+              "added " + file.path() + ", of which this statement may remove some rows")
+          .toError(change);
+    }
+  }
+}
