@@ -18,11 +18,11 @@ public final class Selection {
     rows = Capacity.atLeast(rows, end - start);
     int[] into = rows;
     int count = 0;
-    for (int row = start; row < end; row = excluded.nextClearBit(row)) {
-      int nextExcluded = excluded.nextSetBit(row);
-      int runEnd = nextExcluded < 0 ? end : Math.min(end, nextExcluded);
-      while (row < runEnd) {
-        into[count++] = row++;
+    BitSet gaps = excluded.get(start, end);
+    gaps.set(end - start);
+    for (int i = gaps.nextClearBit(0); i < end - start; i = gaps.nextClearBit(i)) {
+      for (int runEnd = gaps.nextSetBit(i); i < runEnd; i++) {
+        into[count++] = start + i;
       }
     }
     size = count;
