@@ -14,6 +14,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -111,7 +112,7 @@ final class AvroOutput {
     write(field.declared(formatVersion), value);
   }
 
-  /** Writes a value as {@link Values} holds it, or a string. A map is a list of its entries. */
+  /** Writes a value as {@link Values} holds it, or a string. */
   void write(Field field, @Nullable Object value) throws IOException {
     if (!field.required()) {
       out.writeIndex(value == null ? 0 : 1);
@@ -128,12 +129,13 @@ final class AvroOutput {
           out.writeBytes(
               (present instanceof String text ? Bytes.utf8(text) : (Bytes) present).array());
       case UUID, FIXED, DECIMAL -> out.writeFixed(fixed(field, present));
-      case LIST, MAP -> writeArray(field.type(), (List<?>) present);
+      case LIST -> writeArray(field.type(), (List<?>) present);
+      case MAP -> writeArray(field.type(), ((Map<?, ?>) present).entrySet());
       default -> out.writeLong(((Number) present).longValue());
     }
   }
 
-  private void writeArray(Type type, List<?> items) throws IOException {
+  private void writeArray(Type type, Collection<?> items) throws IOException {
     out.setItemCount(items.size());
     for (Object item : items) {
       if (type instanceof Type.MapOf map) {

@@ -1,6 +1,7 @@
 package io.serac.core.codec;
 
 import com.google.common.base.Preconditions;
+import com.google.common.collect.Maps;
 import io.serac.core.metadata.ColumnStats;
 import io.serac.core.metadata.ContentFile;
 import io.serac.core.metadata.Manifest;
@@ -14,7 +15,6 @@ import io.serac.core.type.Field;
 import io.serac.core.type.Type;
 import io.serac.core.type.Values;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -195,22 +195,27 @@ public final class ManifestWriter {
     };
   }
 
-  private static List<Map.Entry<Integer, Object>> byColumn(
+  /**
+   * One statistic of each column that has it, as a manifest holds them: null where none is kept.
+   */
+  public static @Nullable Map<Integer, Object> byColumn(
       ContentFile file, Function<ColumnStats, @Nullable Object> statistic) {
-    List<Map.Entry<Integer, Object>> recorded = new ArrayList<>(file.stats().size());
-    file.stats()
-        .forEach(
-            (id, stats) -> {
-              Object value = statistic.apply(stats);
-              if (value != null) {
-                recorded.add(Map.entry(id, value));
-              }
-            });
-    return recorded;
+    Map<Integer, Object> recorded = Maps.newLinkedHashMapWithExpectedSize(file.stats().size());
+    for (Map.Entry<Integer, ColumnStats> column : file.stats().entrySet()) {
+      Object value = statistic.apply(column.getValue());
+      if (value != null) {
+        recorded.put(column.getKey(), value);
+      }
+    }
+    boolean keepsStats =
+        file.content() != ContentFile.Content.POSITION_DELETES
+            && file.format() != ContentFile.Format.AVRO;
+    return recorded.isEmpty() && !keepsStats ? null : recorded;
   }
 
+  /** The spec's code for a status or a kind of content. */
   @SuppressWarnings("EnumOrdinal") // both enums are declared in the order of their codes
-  private static int codeOf(Enum<?> constant) {
+  public static int codeOf(Enum<?> constant) {
     return constant.ordinal();
   }
 

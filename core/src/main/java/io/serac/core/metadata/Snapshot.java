@@ -1,6 +1,7 @@
 package io.serac.core.metadata;
 
 import com.google.common.primitives.Longs;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -23,7 +24,8 @@ public record Snapshot(
     Map<String, String> summary,
     @Nullable Integer schemaId,
     @Nullable Long firstRowId,
-    @Nullable Long addedRows) {
+    @Nullable Long addedRows)
+    implements Serializable {
 
   public static final String OPERATION = "operation";
   public static final String APPEND = "append";
