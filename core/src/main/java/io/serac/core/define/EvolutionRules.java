@@ -97,8 +97,7 @@ final class EvolutionRules {
     if (old.type().kind() != Type.Kind.DATE || promoted.kind() == Type.Kind.DATE) {
       return Optional.empty();
     }
-    return table.specs().values().stream()
-        .flatMap(spec -> spec.fields().stream())
+    return Partitioning.everUsed(table).stream()
         .filter(field -> field.sourceIds().contains(old.id()))
         .filter(field -> !field.isDropped() && !(field.transform() instanceof Temporal))
         .findFirst();

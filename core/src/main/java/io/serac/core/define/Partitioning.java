@@ -1,7 +1,9 @@
 package io.serac.core.define;
 
+import com.google.common.collect.Iterables;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.metadata.PartitionField;
+import io.serac.core.metadata.TableMetadata;
 import io.serac.core.transform.Temporal;
 import io.serac.core.transform.Transform;
 import java.util.ArrayList;
@@ -19,12 +21,7 @@ final class Partitioning {
   static List<PartitionField> fieldsFor(Revision revision, List<Term> terms) {
     boolean byPosition = revision.formatVersion == 1;
     // Format 1 ties ids to positions, so there old fields stay in place, emptied if unwanted.
-    List<PartitionField> known =
-        byPosition
-            ? revision.partitioning
-            : revision.base.specs().values().stream()
-                .flatMap(spec -> spec.fields().stream())
-                .toList();
+    List<PartitionField> known = byPosition ? revision.partitioning : everUsed(revision.base);
     List<PartitionField> fields = new ArrayList<>();
     int lastId = revision.base.lastPartitionId();
     for (Term term : terms) {
@@ -75,16 +72,24 @@ final class Partitioning {
     return List.copyOf(fields.values());
   }
 
-  /** A partition field may share its name only with the column that it is made from. */
+  /**
+   * A partition field may share its name only with the column that it is made from. Iceberg cannot
+   * open a table where even a past one breaks this, unless its source has been dropped.
+   */
   static void checkNames(Revision revision) {
     Map<String, Integer> columns = ColumnProperties.idsByName(revision.schema);
-    for (PartitionField field : revision.partitioning) {
-      if (columns.getOrDefault(field.name(), field.sourceId()) != field.sourceId()) {
+    for (PartitionField field : Iterables.concat(revision.partitioning, everUsed(revision.base))) {
+      if (columns.getOrDefault(field.name(), field.sourceId()) != field.sourceId()
+          && revision.schema.find(field.sourceId()).isPresent()) {
         throw ErrorCode.INVALID_PARTITIONING.error(
-            "%s would name both a partition field and another column. Give the column another"
-                + " name.",
+            "%s would name both a partition field, present or past, and another column. Give the"
+                + " column another name.",
             field.name());
       }
     }
+  }
+
+  static List<PartitionField> everUsed(TableMetadata table) {
+    return table.specs().values().stream().flatMap(spec -> spec.fields().stream()).toList();
   }
 }

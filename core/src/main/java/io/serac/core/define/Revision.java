@@ -167,6 +167,7 @@ public final class Revision {
     SchemaRules.check(this);
     if (!schema.sameColumns(before)) {
       ColumnProperties.follow(this);
+      NameMappings.follow(properties, schema);
     }
     ColumnProperties.check(this);
     return Difference.of(this);

@@ -1,5 +1,6 @@
 package io.serac.core.define;
 
+import io.serac.core.codec.NameMappingJson;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.metadata.MetricsModes;
 import io.serac.core.metadata.Ref;
@@ -54,6 +55,9 @@ public final class TableChanges {
           "'%s' cannot be set as a property. Use ADD CONSTRAINT, which checks existing rows.", key);
     }
     OPTIONS.forEach(option -> option.check(Map.of(key, value)));
+    if (key.equals(TableProperties.NAME_MAPPING.key())) {
+      NameMappingJson.read(value);
+    }
     return revision -> {
       revision.properties.put(key, value);
       revision.keysSet.add(key);
