@@ -22,6 +22,9 @@
   <modules>
     <module>core</module>
     <module>connector</module>
+    <module>sql-extensions</module>
+    <module>runtime-bundle</module>
+    <module>examples</module>
   </modules>
 
   <properties>
@@ -162,6 +165,38 @@
             </properties>
           </configuration>
         </plugin>
+        <!-- Classes named *IT need the shaded jar, so they run after it is packaged. -->
+        <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
+          <version>3.5.4</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>integration-test</goal>
+                <goal>verify</goal>
+              </goals>
+            </execution>
+          </executions>
+          <configuration>
+            <argLine>${test.jvm.options}</argLine>
+            <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <environmentVariables>
+              <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+              <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+              <LC_ALL>C.UTF-8</LC_ALL>
+            </environmentVariables>
+            <systemPropertyVariables>
+              <log4j2.configurationFile>${maven.multiModuleProjectDirectory}/config/log4j2.properties</log4j2.configurationFile>
+            </systemPropertyVariables>
+            <properties>
+              <configurationParameters>
+                jqwik.database=
+                jqwik.reporting.onlyfailures=true
+                jqwik.seeds.whenfixed=ALLOW
+              </configurationParameters>
+            </properties>
+          </configuration>
+        </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
@@ -179,6 +214,13 @@
   </build>
 
   <profiles>
+    <!-- Builds the jar and runs examples' demo. -->
+    <profile>
+      <id>demo</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
     <!-- The formatter, the linter and the type checker. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>

@@ -9,6 +9,7 @@ import io.serac.core.transform.Bucket;
 import io.serac.core.transform.Temporal;
 import io.serac.core.transform.Truncate;
 import io.serac.core.type.Schema;
+import io.serac.core.type.Type;
 import java.util.List;
 import java.util.Locale;
 import org.apache.spark.sql.connector.expressions.Expression;
@@ -62,6 +63,15 @@ public final class SparkTransforms {
             return Expressions.apply(unknown.name(), Expressions.column(column));
           }
         });
+  }
+
+  /** Whether Spark, with our functions, gets the values that the transform does. */
+  public static boolean isComputable(io.serac.core.transform.Transform transform, Type source) {
+    // Spark sees a UUID as text, whose hash is another.
+    return transform.accepts(source)
+        && SparkTypes.isMapped(source)
+        && !(transform instanceof io.serac.core.transform.Transform.AlwaysNull)
+        && !(transform instanceof Bucket && source == Type.Simple.UUID);
   }
 
   /** A field's name as Spark's parser reads it back, whatever characters it holds. */

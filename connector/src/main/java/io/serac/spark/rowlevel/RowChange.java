@@ -1,0 +1,119 @@
+package io.serac.spark.rowlevel;
+
+import static java.util.Objects.requireNonNull;
+
+import io.serac.core.commit.ReadSet;
+import io.serac.core.filter.Filter;
+import io.serac.core.scan.PlannedFile;
+import io.serac.core.type.ReservedFields;
+import io.serac.spark.read.SeracScanBuilder;
+import io.serac.spark.source.LoadedTable;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.spark.sql.connector.expressions.Expressions;
+import org.apache.spark.sql.connector.expressions.NamedReference;
+import org.apache.spark.sql.connector.read.ScanBuilder;
+import org.apache.spark.sql.connector.write.DeltaWrite;
+import org.apache.spark.sql.connector.write.DeltaWriteBuilder;
+import org.apache.spark.sql.connector.write.LogicalWriteInfo;
+import org.apache.spark.sql.connector.write.RowLevelOperation;
+import org.apache.spark.sql.connector.write.RowLevelOperationInfo;
+import org.apache.spark.sql.connector.write.SupportsDelta;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.jspecify.annotations.Nullable;
+
+/** One DELETE, UPDATE or MERGE: it joins the scan of its target to the write of its changes. */
+public final class RowChange implements SupportsDelta {
+  private final LoadedTable table;
+  private final RowLevelOperationInfo info;
+  private final RowLevelProperties properties;
+  private final Map<String, PlannedFile> scanned = new HashMap<>();
+  private Filter scanFilter = Filter.noRows();
+  private @Nullable SourceKeys sourceKeys;
+
+  public RowChange(LoadedTable table, RowLevelOperationInfo info) {
+    this.table = table;
+    this.info = info;
+    this.properties =
+        switch (info.command()) {
+          case DELETE -> RowLevelProperties.DELETE;
+          case UPDATE -> RowLevelProperties.UPDATE;
+          case MERGE -> RowLevelProperties.MERGE;
+        };
+  }
+
+  public LoadedTable table() {
+    return table;
+  }
+
+  /** Narrows what a MERGE conflicts with to the rows that have its source's keys. */
+  public void readsOnly(SourceKeys keys) {
+    sourceKeys = keys;
+  }
+
+  @Override
+  public RowLevelOperation.Command command() {
+    return info.command();
+  }
+
+  @Override
+  public NamedReference[] rowId() {
+    return new NamedReference[] {
+      Expressions.column(ReservedFields.FILE.name()),
+      Expressions.column(ReservedFields.POSITION.name())
+    };
+  }
+
+  @Override
+  public NamedReference[] requiredMetadataAttributes() {
+    return keepsRowIds()
+        ? new NamedReference[] {Expressions.column(ReservedFields.ROW_ID.name())}
+        : new NamedReference[0];
+  }
+
+  boolean keepsRowIds() {
+    return writesRows() && table.metadata().formatVersion() >= 3;
+  }
+
+  boolean writesRows() {
+    return info.command() != RowLevelOperation.Command.DELETE;
+  }
+
+  @Override
+  public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
+    return new SeracScanBuilder(
+        table,
+        options,
+        (filter, files) -> {
+          scanFilter = Filter.or(scanFilter, filter);
+          files.forEach(file -> scanned.put(file.path(), file));
+        });
+  }
+
+  @Override
+  public DeltaWriteBuilder newWriteBuilder(LogicalWriteInfo write) {
+    return new DeltaWriteBuilder() {
+      @Override
+      public DeltaWrite build() {
+        return new ChangeWrite(RowChange.this, write.options());
+      }
+    };
+  }
+
+  RowLevelProperties properties() {
+    return properties;
+  }
+
+  PlannedFile scanned(String path) {
+    return requireNonNull(scanned.get(path), path).withoutStats();
+  }
+
+  ReadSet readSet() {
+    return RowProbe.readSet(table, scanFilter, sourceKeys);
+  }
+
+  @Override
+  public String description() {
+    return command() + " " + table.name();
+  }
+}

@@ -1,0 +1,54 @@
+package io.serac.spark.source;
+
+import io.serac.core.commit.Operation;
+import io.serac.core.error.ErrorCode;
+import io.serac.core.metadata.Pin;
+import io.serac.core.metadata.Snapshot;
+import io.serac.core.metadata.TableMetadata;
+import io.serac.core.scan.Planner;
+import io.serac.core.storage.Workers;
+import io.serac.core.type.Schema;
+import io.serac.spark.storage.SparkStorage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One version of a table, and the way to commit to it.
+ *
+ * @param name the name in plans and messages
+ */
+public record LoadedTable(
+    String name, TableMetadata metadata, Pin pin, SparkStorage storage, Committer committer) {
+
+  public interface Committer {
+    /** Unless this throws {@code COMMIT_STATE_UNKNOWN}, an exception means no commit. */
+    TableMetadata commit(Operation operation);
+  }
+
+  public Schema schema() {
+    return pin.schema();
+  }
+
+  public @Nullable Long snapshotId() {
+    Snapshot snapshot = pin.snapshot();
+    return snapshot == null ? null : snapshot.id();
+  }
+
+  public LoadedTable pinnedAt(Pin other) {
+    return new LoadedTable(name, metadata, other, storage, committer);
+  }
+
+  public Planner planner() {
+    return new Planner(storage, Workers.shared(), metadata, schema());
+  }
+
+  /** The branch that a write goes to. */
+  public String writableBranch() {
+    String branch = pin.branch();
+    if (branch == null) {
+      throw ErrorCode.READ_ONLY.error(
+          "Cannot write to a tag or a past snapshot of %s. Write to the table or to a branch.",
+          name);
+    }
+    return branch;
+  }
+}

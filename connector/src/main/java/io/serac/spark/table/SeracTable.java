@@ -1,0 +1,192 @@
+package io.serac.spark.table;
+
+import com.google.common.base.Suppliers;
+import io.serac.core.commit.Command;
+import io.serac.core.commit.Isolation;
+import io.serac.core.commit.Removal;
+import io.serac.core.filter.Filter;
+import io.serac.core.metadata.Pin;
+import io.serac.spark.read.MetadataColumns;
+import io.serac.spark.read.ReadOptions;
+import io.serac.spark.read.SeracScanBuilder;
+import io.serac.spark.rowlevel.RowChange;
+import io.serac.spark.rowlevel.RowLevelProperties;
+import io.serac.spark.rowlevel.RowProbe;
+import io.serac.spark.rowlevel.SourceKeys;
+import io.serac.spark.rowlevel.WholeFileDelete;
+import io.serac.spark.source.LoadedTable;
+import io.serac.spark.write.Effect;
+import io.serac.spark.write.SeracWriteBuilder;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.spark.sql.connector.catalog.Column;
+import org.apache.spark.sql.connector.catalog.MetadataColumn;
+import org.apache.spark.sql.connector.catalog.SupportsDeleteV2;
+import org.apache.spark.sql.connector.catalog.SupportsMetadataColumns;
+import org.apache.spark.sql.connector.catalog.SupportsRead;
+import org.apache.spark.sql.connector.catalog.SupportsRowLevelOperations;
+import org.apache.spark.sql.connector.catalog.SupportsWrite;
+import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.connector.catalog.constraints.Constraint;
+import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.connector.expressions.filter.Predicate;
+import org.apache.spark.sql.connector.read.ScanBuilder;
+import org.apache.spark.sql.connector.write.LogicalWriteInfo;
+import org.apache.spark.sql.connector.write.RowLevelOperationBuilder;
+import org.apache.spark.sql.connector.write.RowLevelOperationInfo;
+import org.apache.spark.sql.connector.write.WriteBuilder;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.jspecify.annotations.Nullable;
+
+/** One version of a table, as Spark sees it. */
+public class SeracTable
+    implements SupportsRead,
+        SupportsWrite,
+        SupportsDeleteV2,
+        SupportsRowLevelOperations,
+        SupportsMetadataColumns {
+
+  private static final Set<TableCapability> CAPABILITIES =
+      Set.of(
+          TableCapability.BATCH_READ,
+          TableCapability.BATCH_WRITE,
+          TableCapability.OVERWRITE_BY_FILTER,
+          TableCapability.OVERWRITE_DYNAMIC,
+          TableCapability.TRUNCATE,
+          TableCapability.AUTOMATIC_SCHEMA_EVOLUTION);
+
+  private final LoadedTable table;
+  private final Supplier<Column[]> columns;
+  private volatile boolean isMergeTarget;
+  private volatile Effect append = Effect.APPEND;
+
+  public SeracTable(LoadedTable table) {
+    this.table = table;
+    this.columns = Suppliers.memoize(() -> TableDescription.columns(table.schema()));
+  }
+
+  public final LoadedTable loaded() {
+    return table;
+  }
+
+  /**
+   * Marks this as the target of a MERGE that only inserts, which Spark plans as a plain append. The
+   * append then conflicts as a MERGE does. Each statement that writes has an instance of its own.
+   */
+  public final void insertsOnlyWhereAbsent(@Nullable SourceKeys keys) {
+    isMergeTarget = true;
+    Isolation isolation = RowLevelProperties.MERGE.isolationOf(table);
+    append =
+        (commit, files) ->
+            commit.commit(
+                Command.MERGE,
+                isolation,
+                RowProbe.readSet(table, Filter.allRows(), keys),
+                files,
+                Removal.none(),
+                Map.of());
+  }
+
+  @Override
+  public String name() {
+    return table.name();
+  }
+
+  @Override
+  public @Nullable String id() {
+    return table.metadata().uuid();
+  }
+
+  /** Spark reloads a table that has a version before each run. A MERGE must read what it checks. */
+  @Override
+  public @Nullable String version() {
+    return isMergeTarget ? null : table.metadata().file();
+  }
+
+  @Override
+  public Column[] columns() {
+    return columns.get().clone();
+  }
+
+  @Override
+  public Transform[] partitioning() {
+    return TableDescription.partitioning(table.metadata(), table.schema());
+  }
+
+  @Override
+  public Map<String, String> properties() {
+    return TableDescription.properties(table.metadata());
+  }
+
+  @Override
+  public Constraint[] constraints() {
+    return TableDescription.constraints(table.metadata());
+  }
+
+  @Override
+  public Set<TableCapability> capabilities() {
+    return CAPABILITIES;
+  }
+
+  @Override
+  public MetadataColumn[] metadataColumns() {
+    return MetadataColumns.of(table);
+  }
+
+  @Override
+  public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
+    return new SeracScanBuilder(table, options);
+  }
+
+  @Override
+  public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
+    LoadedTable target =
+        ReadOptions.BRANCH
+            .find(info.options())
+            .map(name -> table.pinnedAt(Pin.ofRef(table.metadata(), name)))
+            .orElse(table);
+    return new SeracWriteBuilder(target, info.options(), append);
+  }
+
+  @Override
+  public RowLevelOperationBuilder newRowLevelOperationBuilder(RowLevelOperationInfo info) {
+    return () -> new RowChange(table, info);
+  }
+
+  @Override
+  public boolean canDeleteWhere(Predicate[] predicates) {
+    return WholeFileDelete.of(table, predicates).isPossible();
+  }
+
+  @Override
+  public void deleteWhere(Predicate[] predicates) {
+    WholeFileDelete.of(table, predicates).commit();
+  }
+
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    return other instanceof SeracTable that && identity().equals(that.identity());
+  }
+
+  @Override
+  public final int hashCode() {
+    return identity().hashCode();
+  }
+
+  private Object identity() {
+    return Arrays.asList(
+        name(),
+        id(),
+        table.metadata().file(),
+        table.snapshotId(),
+        table.pin().branch(),
+        table.schema().id());
+  }
+
+  @Override
+  public String toString() {
+    return name();
+  }
+}

@@ -1,0 +1,78 @@
+package io.serac.spark.write;
+
+import io.serac.core.commit.DeleteFiles;
+import io.serac.core.metadata.ContentFile;
+import io.serac.core.metadata.Positions;
+import io.serac.core.scan.PlannedFile;
+import io.serac.core.scan.Split;
+import io.serac.core.storage.Workers;
+import io.serac.core.type.ReservedFields;
+import io.serac.core.type.Schema;
+import io.serac.core.type.Type;
+import io.serac.spark.compat.Jobs;
+import io.serac.spark.parquet.write.ParquetSettings;
+import io.serac.spark.parquet.write.ParquetWriter;
+import io.serac.spark.parquet.write.WrittenFile;
+import io.serac.spark.read.DeletedRows;
+import io.serac.spark.read.FileSource;
+import io.serac.spark.source.LoadedTable;
+import io.serac.spark.storage.SparkStorage;
+import java.util.List;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** Reads deletes for the conflict rules, and writes format 2's position delete files. */
+record ParquetDeleteFiles(LoadedTable table, CaseInsensitiveStringMap options, FileSource source)
+    implements DeleteFiles {
+  private static final Type.Struct COLUMNS =
+      Type.Struct.of(ReservedFields.DELETED_PATH, ReservedFields.DELETED_POSITION);
+
+  /** Up to this many positions, writing on the driver is quicker than starting a job. */
+  private static final long MAX_POSITIONS_ON_DRIVER = 2_000_000;
+
+  @Override
+  public Positions deletedRows(PlannedFile file) {
+    return DeletedRows.of(source, Split.whole(file));
+  }
+
+  @Override
+  public List<ContentFile> write(List<PositionDeletes> files) {
+    SparkStorage storage = table.storage();
+    ParquetSettings settings =
+        ParquetSettings.of(
+            new Schema(0, COLUMNS, Set.of()), WriteOptions.fileProperties(table, options));
+    return files.stream().mapToLong(file -> file.rows().size()).sum() <= MAX_POSITIONS_ON_DRIVER
+        ? Workers.map(Workers.shared(), files, file -> write(storage, settings, file))
+        : Jobs.map(files, file -> write(storage, settings, file));
+  }
+
+  private static ContentFile write(
+      SparkStorage storage, ParquetSettings settings, PositionDeletes deletes) {
+    ContentFile data = deletes.dataFile();
+    try (ParquetWriter writer = new ParquetWriter(storage, deletes.path(), COLUMNS, settings)) {
+      GenericInternalRow row =
+          new GenericInternalRow(new Object[] {UTF8String.fromString(data.path()), 0L});
+      deletes
+          .rows()
+          .forEach(
+              position -> {
+                row.setLong(1, position);
+                writer.write(row);
+              });
+      WrittenFile written = writer.finish();
+      return ContentFile.written(
+          ContentFile.Content.POSITION_DELETES,
+          deletes.path(),
+          ContentFile.Format.PARQUET,
+          data.partition(),
+          written.rowCount(),
+          written.length(),
+          written.stats(),
+          written.splitOffsets(),
+          null,
+          new ContentFile.Deletes(List.of(), data.path(), null, null));
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package io.serac.spark.write;
+
+import io.serac.core.commit.Staging;
+import io.serac.core.metadata.ContentFile;
+import io.serac.core.metadata.Locations;
+import io.serac.core.metadata.Partition;
+import io.serac.spark.parquet.write.ParquetWriter;
+import io.serac.spark.parquet.write.WrittenFile;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one task's rows to files: apart by partition, and each up to the target size. */
+public final class TaskFiles implements AutoCloseable {
+  /** Each open file buffers a row group, so past this many the least recently used one ends. */
+  private static final int MAX_OPEN_FILES = 512;
+
+  private final FileSink sink;
+  private final @Nullable Integer sortOrderId;
+  private final int maxOpen;
+  private final Partitioner partitioner;
+  private final Map<Partition, OpenFile> open = new LinkedHashMap<>(16, 0.75f, true);
+  private final List<String> created = new ArrayList<>();
+  private final List<ContentFile> finished = new ArrayList<>();
+  private @Nullable OpenFile current;
+
+  private record OpenFile(String path, Partition partition, ParquetWriter writer) {}
+
+  /**
+   * Starts with no file open.
+   *
+   * @param sortOrderId the order that the rows of each partition come in, if any
+   * @param clustered whether the rows of a partition come one after another
+   */
+  public TaskFiles(FileSink sink, @Nullable Integer sortOrderId, boolean clustered) {
+    this.sink = sink;
+    this.sortOrderId = sortOrderId;
+    this.maxOpen = clustered ? 1 : MAX_OPEN_FILES;
+    this.partitioner = new Partitioner(sink.spec(), sink.columns());
+  }
+
+  public void write(InternalRow row) {
+    Partition partition = partitioner.partitionOf(row);
+    OpenFile file = current;
+    if (file == null || !file.partition().equals(partition)) {
+      file = fileFor(partition);
+      current = file;
+    }
+    file.writer().write(row);
+    if (file.writer().estimatedLength() >= sink.targetSize()) {
+      finish(file);
+      current = null;
+    }
+  }
+
+  private OpenFile fileFor(Partition partition) {
+    OpenFile file = open.get(partition);
+    if (file == null) {
+      if (open.size() == maxOpen) {
+        finish(open.values().iterator().next());
+      }
+      String subfolder =
+          sink.spec().isUnpartitioned()
+              ? ""
+              : Locations.partitionPath(sink.spec(), sink.partitionType(), partition) + "/";
+      String path =
+          sink.pathInTask(
+              subfolder, String.format(Locale.ROOT, "%05d.parquet", created.size() + 1));
+      created.add(path);
+      file =
+          new OpenFile(
+              path,
+              partition,
+              new ParquetWriter(sink.storage(), path, sink.columns(), sink.settings()));
+      open.put(partition, file);
+    }
+    return file;
+  }
+
+  private void finish(OpenFile file) {
+    open.remove(file.partition());
+    try (ParquetWriter writer = file.writer()) {
+      WrittenFile written = writer.finish();
+      finished.add(
+          ContentFile.written(
+              ContentFile.Content.DATA,
+              file.path(),
+              ContentFile.Format.PARQUET,
+              file.partition(),
+              written.rowCount(),
+              written.length(),
+              sink.metrics().apply(written.stats()),
+              written.splitOffsets(),
+              sortOrderId,
+              ContentFile.Deletes.NONE));
+    }
+  }
+
+  /** Ends every file, and describes all that were written. */
+  public List<ContentFile> finish() {
+    List.copyOf(open.values()).forEach(this::finish);
+    current = null;
+    return finished;
+  }
+
+  /** Deletes every file. */
+  public void abort() {
+    close();
+    Staging.deleteQuietly(sink.storage(), created);
+  }
+
+  @Override
+  public void close() {
+    open.values().forEach(file -> file.writer().close());
+    open.clear();
+  }
+}

@@ -1,0 +1,124 @@
+package io.serac.spark.write;
+
+import io.serac.core.metadata.ContentFile;
+import io.serac.core.option.Option;
+import io.serac.core.option.Parser;
+import io.serac.spark.parquet.write.ParquetProperties;
+import io.serac.spark.source.LoadedTable;
+import io.serac.spark.source.Setting;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+
+/** The options, session settings and table properties of a write. Their names are Iceberg's. */
+public final class WriteOptions {
+  public enum DistributionMode {
+    NONE,
+    HASH,
+    RANGE
+  }
+
+  /** What an overwrite checks. */
+  public enum OverwriteIsolation {
+    SERIALIZABLE,
+    SNAPSHOT,
+    NONE
+  }
+
+  public static final Setting<ContentFile.Format> FORMAT =
+      new Setting<>(
+          "write-format",
+          null,
+          new Option<>(
+              "write.format.default",
+              "parquet",
+              Parser.oneOf(ContentFile.Format.class),
+              "The format of new data files."));
+  public static final Setting<Long> TARGET_FILE_SIZE =
+      new Setting<>(
+          "target-file-size-bytes",
+          null,
+          new Option<>(
+              "write.target-file-size-bytes",
+              "536870912",
+              Parser.POSITIVE_LONG,
+              "The size at which a data file ends."));
+  public static final Setting<DistributionMode> DISTRIBUTION =
+      new Setting<>(
+          "distribution-mode",
+          "spark.sql.iceberg.distribution-mode",
+          new Option<>(
+              "write.distribution-mode",
+              null,
+              Parser.oneOf(DistributionMode.class),
+              "How rows are shuffled before a write: by default `range` if sorted, else `hash` if partitioned."));
+  public static final Setting<Long> ADVISORY_SIZE =
+      new Setting<>(
+          "advisory-partition-size",
+          "spark.sql.iceberg.advisory-partition-size",
+          new Option<>(
+              "write.spark.advisory-partition-size-bytes",
+              "402653184",
+              Parser.POSITIVE_LONG,
+              "The shuffled bytes that one write task aims for."));
+  public static final Setting<Boolean> FANOUT =
+      new Setting<>(
+          "fanout-enabled",
+          null,
+          new Option<>(
+              "write.spark.fanout.enabled",
+              "false",
+              Parser.BOOLEAN,
+              "Keeps a file open for each partition, in place of sorting the rows."));
+  public static final Setting<?> CODEC =
+      new Setting<>(
+          "compression-codec", "spark.sql.iceberg.compression-codec", ParquetProperties.CODEC);
+  public static final Setting<Integer> COMPRESSION_LEVEL =
+      new Setting<>(
+          "compression-level",
+          "spark.sql.iceberg.compression-level",
+          ParquetProperties.COMPRESSION_LEVEL);
+
+  public static final Option<OverwriteIsolation> ISOLATION =
+      new Option<>(
+          "isolation-level",
+          "serializable",
+          Parser.oneOf(OverwriteIsolation.class),
+          "Which concurrent changes to the overwritten rows make an overwrite fail.");
+  public static final Option<Long> VALIDATE_FROM =
+      new Option<>(
+          "validate-from-snapshot-id",
+          null,
+          Parser.LONG,
+          "The snapshot after which changes count as concurrent, if not the one that the write starts on.");
+  public static final Option<String> SNAPSHOT_PROPERTY =
+      new Option<>(
+          "snapshot-property.", null, Parser.TEXT, "Adds an entry to the snapshot's summary.");
+
+  private WriteOptions() {}
+
+  /** The table's properties, with the statement's choice of compression in their place. */
+  static Map<String, String> fileProperties(LoadedTable table, CaseInsensitiveStringMap options) {
+    Map<String, String> properties = new HashMap<>(table.metadata().properties());
+    for (Setting<?> setting : List.of(CODEC, COMPRESSION_LEVEL)) {
+      setting.override(options).ifPresent(text -> properties.put(setting.property().key(), text));
+    }
+    return properties;
+  }
+
+  /** What a snapshot's summary says of the statement that made it. */
+  public static Map<String, String> summary(CaseInsensitiveStringMap options) {
+    SparkSession spark = SparkSession.active();
+    Map<String, String> summary =
+        new LinkedHashMap<>(SNAPSHOT_PROPERTY.family(options.asCaseSensitiveMap()));
+    summary.put("spark.app.id", spark.sparkContext().applicationId());
+    summary.put("app-id", spark.sparkContext().applicationId());
+    summary.put("app-name", spark.sparkContext().appName());
+    summary.put("engine-name", "spark");
+    summary.put("engine-version", spark.version());
+    return summary;
+  }
+}

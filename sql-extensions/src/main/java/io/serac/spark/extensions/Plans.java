@@ -1,0 +1,49 @@
+package io.serac.spark.extensions;
+
+import io.serac.spark.rowlevel.RowChange;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.WriteDelta;
+import scala.collection.immutable.Seq;
+import scala.jdk.javaapi.CollectionConverters;
+import scala.runtime.AbstractPartialFunction;
+
+/** Spark's plans, from Java. Nodes are only read or given new children: constructors change. */
+final class Plans {
+  private Plans() {}
+
+  /** Applies a rewrite to each node of one class that has not been analyzed before. */
+  static <T extends LogicalPlan> LogicalPlan rewrite(
+      LogicalPlan plan, Class<T> type, Function<T, LogicalPlan> rewrite) {
+    return plan.resolveOperatorsUp(
+        new AbstractPartialFunction<>() {
+          @Override
+          public boolean isDefinedAt(LogicalPlan node) {
+            return type.isInstance(node) && node.resolved();
+          }
+
+          @Override
+          public LogicalPlan apply(LogicalPlan node) {
+            return rewrite.apply(type.cast(node));
+          }
+        });
+  }
+
+  static Optional<RowChange> ourChange(WriteDelta write) {
+    return write.operation() instanceof RowChange change ? Optional.of(change) : Optional.empty();
+  }
+
+  static LogicalPlan withChildren(LogicalPlan plan, LogicalPlan... children) {
+    return plan.withNewChildren(seq(List.of(children)));
+  }
+
+  static <T> Seq<T> seq(List<T> list) {
+    return CollectionConverters.asScala(list).toList();
+  }
+
+  static <T> List<T> list(scala.collection.Seq<T> seq) {
+    return CollectionConverters.asJava(seq);
+  }
+}

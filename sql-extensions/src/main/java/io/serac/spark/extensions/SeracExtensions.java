@@ -1,0 +1,15 @@
+package io.serac.spark.extensions;
+
+import org.apache.spark.sql.SparkSessionExtensions;
+import scala.runtime.AbstractFunction1;
+import scala.runtime.BoxedUnit;
+
+/** The value of {@code spark.sql.extensions}. It leaves other catalogs' tables alone. */
+public final class SeracExtensions extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
+  @Override
+  public BoxedUnit apply(SparkSessionExtensions extensions) {
+    extensions.injectPostHocResolutionRule(session -> new TrackMergeReads());
+    extensions.injectPostHocResolutionRule(session -> new ExemptDeletesFromChecks());
+    return BoxedUnit.UNIT;
+  }
+}
