@@ -1,0 +1,196 @@
+package io.serac.spark;
+
+import com.google.common.base.Splitter;
+import io.serac.core.catalog.Catalog;
+import io.serac.core.metadata.Pin;
+import io.serac.spark.catalog.CatalogOptions;
+import io.serac.spark.catalog.Namespaces;
+import io.serac.spark.catalog.Tables;
+import io.serac.spark.function.SystemFunctions;
+import io.serac.spark.storage.SparkStorage;
+import java.util.Map;
+import java.util.Set;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.NamespaceAlreadyExistsException;
+import org.apache.spark.sql.catalyst.analysis.NoSuchFunctionException;
+import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
+import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
+import org.apache.spark.sql.catalyst.analysis.NonEmptyNamespaceException;
+import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
+import org.apache.spark.sql.connector.catalog.FunctionCatalog;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.NamespaceChange;
+import org.apache.spark.sql.connector.catalog.StagedTable;
+import org.apache.spark.sql.connector.catalog.StagingTableCatalog;
+import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
+import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.connector.catalog.TableCatalogCapability;
+import org.apache.spark.sql.connector.catalog.TableChange;
+import org.apache.spark.sql.connector.catalog.TableInfo;
+import org.apache.spark.sql.connector.catalog.functions.UnboundFunction;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+
+/** The catalog that {@code spark.sql.catalog.NAME} names. It caches no table, so none is stale. */
+@SuppressWarnings("NullAway.Init") // Spark calls initialize before anything else
+public class SeracCatalog implements StagingTableCatalog, SupportsNamespaces, FunctionCatalog {
+  private String name;
+  private CaseInsensitiveStringMap options;
+  private Tables tables;
+  private Namespaces namespaces;
+
+  @Override
+  public void initialize(String name, CaseInsensitiveStringMap options) {
+    this.name = name;
+    this.options = options;
+    Map<String, String> hadoop = CatalogOptions.HADOOP.family(options.asCaseSensitiveMap());
+    tables = open(options, SparkStorage.of(SparkSession.active(), hadoop));
+    namespaces = new Namespaces(tables.catalog());
+  }
+
+  Tables open(CaseInsensitiveStringMap options, SparkStorage storage) {
+    Catalog catalog = CatalogOptions.open(name, options, storage);
+    return new Tables(name + ".", catalog, storage, options.asCaseSensitiveMap());
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public String[] defaultNamespace() {
+    return Splitter.on('.')
+        .omitEmptyStrings()
+        .splitToList(CatalogOptions.DEFAULT_NAMESPACE.from(options))
+        .toArray(String[]::new);
+  }
+
+  @Override
+  public Set<TableCatalogCapability> capabilities() {
+    return Set.of(
+        TableCatalogCapability.SUPPORT_COLUMN_DEFAULT_VALUE,
+        TableCatalogCapability.SUPPORT_TABLE_CONSTRAINT);
+  }
+
+  @Override
+  public boolean useNullableQuerySchema() {
+    return CatalogOptions.NULLABLE_QUERY_SCHEMA.from(options);
+  }
+
+  @Override
+  public Identifier[] listTables(String[] namespace) throws NoSuchNamespaceException {
+    return namespaces.tables(namespace);
+  }
+
+  @Override
+  public boolean tableExists(Identifier id) {
+    return tables.exists(id);
+  }
+
+  @Override
+  public Table loadTable(Identifier id) throws NoSuchTableException {
+    return tables.load(id);
+  }
+
+  @Override
+  public Table loadTable(Identifier id, String version) throws NoSuchTableException {
+    return tables.load(id, table -> Pin.ofVersion(table, version));
+  }
+
+  @Override
+  public Table loadTable(Identifier id, long micros) throws NoSuchTableException {
+    return tables.load(
+        id, table -> Pin.ofSnapshot(table, table.snapshotAt(Math.floorDiv(micros, 1000))));
+  }
+
+  @Override
+  public Table createTable(Identifier id, TableInfo info) throws TableAlreadyExistsException {
+    return tables.create(id, info);
+  }
+
+  @Override
+  public StagedTable stageCreate(Identifier id, TableInfo info) throws TableAlreadyExistsException {
+    return tables.stageCreate(id, info);
+  }
+
+  @Override
+  public StagedTable stageReplace(Identifier id, TableInfo info) throws NoSuchTableException {
+    return tables.stageReplace(id, info);
+  }
+
+  @Override
+  public StagedTable stageCreateOrReplace(Identifier id, TableInfo info) {
+    return tables.stageCreateOrReplace(id, info);
+  }
+
+  @Override
+  public Table alterTable(Identifier id, TableChange... changes) throws NoSuchTableException {
+    return tables.alter(id, changes);
+  }
+
+  @Override
+  public boolean dropTable(Identifier id) {
+    return tables.drop(id);
+  }
+
+  @Override
+  public boolean purgeTable(Identifier id) {
+    return tables.purge(id);
+  }
+
+  @Override
+  public void renameTable(Identifier from, Identifier to)
+      throws NoSuchTableException, TableAlreadyExistsException {
+    tables.rename(from, to);
+  }
+
+  @Override
+  public String[][] listNamespaces() throws NoSuchNamespaceException {
+    return namespaces.children(new String[0]);
+  }
+
+  @Override
+  public String[][] listNamespaces(String[] namespace) throws NoSuchNamespaceException {
+    return namespaces.children(namespace);
+  }
+
+  @Override
+  public Map<String, String> loadNamespaceMetadata(String[] namespace)
+      throws NoSuchNamespaceException {
+    return namespaces.properties(namespace);
+  }
+
+  @Override
+  public void createNamespace(String[] namespace, Map<String, String> properties)
+      throws NamespaceAlreadyExistsException {
+    namespaces.create(namespace, properties);
+  }
+
+  @Override
+  public void alterNamespace(String[] namespace, NamespaceChange... changes)
+      throws NoSuchNamespaceException {
+    namespaces.alter(namespace, changes);
+  }
+
+  @Override
+  public boolean dropNamespace(String[] namespace, boolean cascade)
+      throws NoSuchNamespaceException, NonEmptyNamespaceException {
+    return namespaces.drop(namespace, cascade);
+  }
+
+  @Override
+  public Identifier[] listFunctions(String[] namespace) throws NoSuchNamespaceException {
+    if (!SystemFunctions.areIn(namespace) && !namespaceExists(namespace)) {
+      throw new NoSuchNamespaceException(namespace);
+    }
+    return SystemFunctions.names().stream()
+        .map(function -> Identifier.of(namespace, function))
+        .filter(this::functionExists)
+        .toArray(Identifier[]::new);
+  }
+
+  @Override
+  public UnboundFunction loadFunction(Identifier id) throws NoSuchFunctionException {
+    return SystemFunctions.find(id).orElseThrow(() -> new NoSuchFunctionException(id));
+  }
+}

@@ -1,0 +1,129 @@
+package io.serac.spark.catalog;
+
+import io.serac.core.define.CheckConstraint;
+import io.serac.core.define.TableDefinition;
+import io.serac.core.define.Term;
+import io.serac.core.error.ErrorCode;
+import io.serac.core.option.Option;
+import io.serac.core.type.Field;
+import io.serac.core.type.Type;
+import io.serac.spark.convert.ColumnDefaults;
+import io.serac.spark.convert.SparkTransforms;
+import io.serac.spark.convert.TableTypes;
+import io.serac.spark.parquet.write.ParquetProperties;
+import io.serac.spark.read.ReadOptions;
+import io.serac.spark.rowlevel.RowLevelProperties;
+import io.serac.spark.write.WriteOptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.spark.sql.connector.catalog.Column;
+import org.apache.spark.sql.connector.catalog.DefaultValue;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
+import org.apache.spark.sql.connector.catalog.TableInfo;
+import org.apache.spark.sql.connector.catalog.constraints.Check;
+import org.apache.spark.sql.connector.catalog.constraints.Constraint;
+import org.apache.spark.sql.connector.expressions.NamedReference;
+import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what Spark says of a table to create or replace. */
+final class Definitions {
+  private static final Set<String> PROVIDERS = Set.of("serac", "iceberg", "parquet");
+  private static final List<Option<?>> OPTIONS = tableProperties();
+
+  private Definitions() {}
+
+  private static List<Option<?>> tableProperties() {
+    List<Option<?>> options = new ArrayList<>(Option.declaredIn(ParquetProperties.class));
+    Stream.of(
+            WriteOptions.FORMAT,
+            WriteOptions.TARGET_FILE_SIZE,
+            WriteOptions.DISTRIBUTION,
+            WriteOptions.ADVISORY_SIZE,
+            WriteOptions.FANOUT,
+            ReadOptions.BATCH_SIZE)
+        .forEach(setting -> options.add(setting.property()));
+    Stream.of(RowLevelProperties.DELETE, RowLevelProperties.UPDATE, RowLevelProperties.MERGE)
+        .forEach(
+            each -> options.addAll(List.of(each.mode(), each.isolation(), each.distribution())));
+    return options;
+  }
+
+  /**
+   * @param withDefaults false for a query's columns, which carry the defaults of the tables it read
+   */
+  static TableDefinition of(
+      TableInfo table, Map<String, String> catalogOptions, boolean withDefaults) {
+    Map<String, String> properties =
+        CatalogOptions.tableProperties(catalogOptions, table.properties());
+    checkProvider(properties.getOrDefault(TableCatalog.PROP_PROVIDER, "serac"));
+    checkProperties(properties);
+    List<Term> partitioning = new ArrayList<>();
+    List<List<String>> sortColumns = List.of();
+    for (Transform transform : table.partitions()) {
+      if (transform.name().equals("cluster_by")) {
+        sortColumns = paths(transform.references());
+      } else {
+        partitioning.add(SparkTransforms.fromSpark(transform));
+      }
+    }
+    List<Field> columns = new ArrayList<>();
+    for (Column column : table.columns()) {
+      Field field = field(column.name(), column.dataType(), column.nullable(), column.comment());
+      columns.add(withDefaults ? withDefault(field, column.defaultValue()) : field);
+    }
+    return new TableDefinition(
+        new Type.Struct(columns),
+        partitioning,
+        sortColumns,
+        properties,
+        Stream.of(table.constraints()).map(Definitions::constraint).toList());
+  }
+
+  static Field field(String name, DataType sparkType, boolean nullable, @Nullable String doc) {
+    return new Field(0, name, TableTypes.fromSpark(name, sparkType), !nullable).withDoc(doc);
+  }
+
+  static Field withDefault(Field field, @Nullable DefaultValue given) {
+    return field.withDefaults(null, ColumnDefaults.fromSpark(field, given));
+  }
+
+  static List<List<String>> paths(NamedReference[] columns) {
+    return Stream.of(columns).map(column -> List.of(column.fieldNames())).toList();
+  }
+
+  static CheckConstraint constraint(Constraint constraint) {
+    if (constraint instanceof Check check && check.predicateSql() != null) {
+      return new CheckConstraint(check.name(), check.predicateSql());
+    }
+    throw ErrorCode.UNSUPPORTED_FEATURE.error(
+        "Serac keeps only CHECK constraints, since nothing would enforce %s. Leave it out.",
+        constraint.toDDL());
+  }
+
+  /** Parquet passes because it is what {@code saveAsTable} says when the user names no format. */
+  private static void checkProvider(String provider) {
+    if (!PROVIDERS.contains(provider.toLowerCase(Locale.ROOT))) {
+      throw ErrorCode.UNSUPPORTED_FEATURE.error(
+          "A Serac catalog cannot hold a table USING %s. Write USING serac, or leave USING out.",
+          provider);
+    }
+  }
+
+  /** Checks the properties that only the connector knows; {@code core} checks its own. */
+  static void checkProperties(Map<String, String> properties) {
+    OPTIONS.forEach(option -> option.check(properties));
+    String collation = properties.get(TableCatalog.PROP_COLLATION);
+    if (collation != null && !collation.equalsIgnoreCase("UTF8_BINARY")) {
+      throw ErrorCode.UNSUPPORTED_TYPE.error(
+          "The table format orders strings by their bytes, not by the collation %s. Use COLLATE in"
+              + " queries instead.",
+          collation);
+    }
+  }
+}

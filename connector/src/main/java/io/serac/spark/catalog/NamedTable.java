@@ -1,0 +1,31 @@
+package io.serac.spark.catalog;
+
+import io.serac.core.catalog.TablePointer;
+import io.serac.core.commit.CommitLoop;
+import io.serac.core.commit.Environment;
+import io.serac.core.commit.Operation;
+import io.serac.core.metadata.Pin;
+import io.serac.core.metadata.TableMetadata;
+import io.serac.spark.source.LoadedTable;
+import io.serac.spark.storage.SparkStorage;
+import io.serac.spark.table.SeracTable;
+
+/**
+ * One name in a catalog, whether or not it has a table.
+ *
+ * @param name qualified by the catalog's, as Spark and messages show it
+ */
+record NamedTable(String name, TablePointer pointer, SparkStorage storage) {
+  TableMetadata commit(TableMetadata seen, Operation operation) {
+    return new CommitLoop(name, pointer, Environment.of(storage)).commit(seen, operation);
+  }
+
+  SeracTable open(TableMetadata metadata, Pin pin) {
+    return new SeracTable(
+        new LoadedTable(name, metadata, pin, storage, operation -> commit(metadata, operation)));
+  }
+
+  SeracTable open(TableMetadata metadata) {
+    return open(metadata, Pin.ofMain(metadata));
+  }
+}

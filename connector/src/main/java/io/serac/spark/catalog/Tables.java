@@ -1,0 +1,221 @@
+package io.serac.spark.catalog;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.serac.core.catalog.Catalog;
+import io.serac.core.catalog.TableName;
+import io.serac.core.commit.Environment;
+import io.serac.core.define.DefineTable;
+import io.serac.core.error.ErrorCode;
+import io.serac.core.error.SeracException;
+import io.serac.core.maintenance.Purge;
+import io.serac.core.metadata.Pin;
+import io.serac.core.metadata.TableMetadata;
+import io.serac.spark.inspect.MetadataTables;
+import io.serac.spark.storage.SparkStorage;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
+import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.StagedTable;
+import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
+import org.apache.spark.sql.connector.catalog.TableChange;
+import org.apache.spark.sql.connector.catalog.TableInfo;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A catalog's tables, under Spark's identifiers and with Spark's exceptions.
+ *
+ * @param qualifier what precedes a table's name when it is shown
+ */
+public record Tables(
+    String qualifier, Catalog catalog, SparkStorage storage, Map<String, String> options) {
+
+  public Table load(Identifier id) throws NoSuchTableException {
+    return find(id, null).orElseThrow(() -> missing(id));
+  }
+
+  public Table load(Identifier id, Function<TableMetadata, Pin> travel)
+      throws NoSuchTableException {
+    return find(id, travel).orElseThrow(() -> missing(id));
+  }
+
+  /** A table of exactly this name wins over a metadata table or a state of another. */
+  private Optional<Table> find(Identifier id, @Nullable Function<TableMetadata, Pin> travel) {
+    Function<TableMetadata, Pin> pin = requireNonNullElse(travel, Pin::ofMain);
+    NamedTable table = named(id);
+    Optional<TableMetadata> exact = table.pointer().current();
+    if (exact.isPresent() || !hasSuffix(id)) {
+      return exact.map(metadata -> table.open(metadata, pin.apply(metadata)));
+    }
+    NamedTable owner = named(ownerOf(id));
+    Optional<TableMetadata> current = owner.pointer().current();
+    if (MetadataTables.isKind(id.name())) {
+      return current.flatMap(
+          metadata ->
+              MetadataTables.find(id.name(), owner.name(), metadata, pin.apply(metadata), storage));
+    }
+    if (current.isPresent() && travel != null) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "%s already names a state of %s. Use either that name or AS OF.",
+          id.name(), owner.name());
+    }
+    return current.map(metadata -> owner.open(metadata, Selectors.pin(metadata, id.name())));
+  }
+
+  /** True also of a damaged table, so that it can be dropped. */
+  public boolean exists(Identifier id) {
+    try {
+      return find(id, null).isPresent();
+    } catch (SeracException e) {
+      if (e.code() == ErrorCode.CORRUPT_FILE) {
+        return true;
+      }
+      throw e;
+    }
+  }
+
+  public Table create(Identifier id, TableInfo info) throws TableAlreadyExistsException {
+    NamedTable table = named(id);
+    TableMetadata blank = blank(id, info);
+    try {
+      return table.open(table.commit(blank, define(blank, info, true)));
+    } catch (SeracException e) {
+      if (e.code() == ErrorCode.TABLE_EXISTS) {
+        throw new TableAlreadyExistsException(id);
+      }
+      throw e;
+    }
+  }
+
+  public StagedTable stageCreate(Identifier id, TableInfo info) throws TableAlreadyExistsException {
+    if (current(id).isPresent()) {
+      throw new TableAlreadyExistsException(id);
+    }
+    return stage(id, blank(id, info), info);
+  }
+
+  public StagedTable stageReplace(Identifier id, TableInfo info) throws NoSuchTableException {
+    return stage(id, current(id).orElseThrow(() -> missing(id)), info);
+  }
+
+  public StagedTable stageCreateOrReplace(Identifier id, TableInfo info) {
+    return stage(id, current(id).orElseGet(() -> blank(id, info)), info);
+  }
+
+  private StagedTable stage(Identifier id, TableMetadata seen, TableInfo info) {
+    String requested = info.properties().get(TableCatalog.PROP_LOCATION);
+    if (seen.file() != null
+        && requested != null
+        && !storage.qualify(requested).equals(storage.qualify(seen.location()))) {
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "REPLACE cannot move %s from %s. Leave LOCATION out.", id, seen.location());
+    }
+    return new StagedDefinition(
+        named(id), define(seen, info, false), () -> define(seen, info, true));
+  }
+
+  private DefineTable define(TableMetadata seen, TableInfo info, boolean withDefaults) {
+    return new DefineTable(seen, Definitions.of(info, options, withDefaults));
+  }
+
+  private TableMetadata blank(Identifier id, TableInfo info) {
+    String location = locationFor(id, info.properties().get(TableCatalog.PROP_LOCATION));
+    return TableMetadata.blank(UUID.randomUUID().toString(), location);
+  }
+
+  private String locationFor(Identifier id, @Nullable String requested) {
+    return catalog.locationFor(nameOf(id), Optional.ofNullable(requested).map(storage::qualify));
+  }
+
+  public Table alter(Identifier id, TableChange... changes) throws NoSuchTableException {
+    NamedTable table = named(id);
+    TableMetadata seen = current(id).orElseThrow(() -> missing(id));
+    for (TableChange change : changes) {
+      if (change instanceof TableChange.AddConstraint add
+          && add.validatedTableVersion() != null
+          && !add.validatedTableVersion().equals(table.open(seen).version())) {
+        throw ErrorCode.COMMIT_CONFLICT.error(
+            "Table %s was changed while its rows were checked against the constraint. Nothing was"
+                + " committed; run the statement again.",
+            table.name());
+      }
+    }
+    Alterations alterations = new Alterations(seen, requested -> locationFor(id, requested));
+    return table.open(table.commit(seen, alterations.of(changes)));
+  }
+
+  public boolean drop(Identifier id) {
+    boolean dropped = catalog.dropTable(nameOf(id), false);
+    if (!dropped) {
+      refuseSuffix(id);
+    }
+    return dropped;
+  }
+
+  /** The name goes first: a crash then leaves orphans, not a table with missing files. */
+  public boolean purge(Identifier id) {
+    Optional<TableMetadata> table = current(id);
+    table.ifPresent(Purge::check);
+    if (table.isEmpty() || !catalog.dropTable(nameOf(id), true)) {
+      return false;
+    }
+    Purge.deleteContents(Environment.of(storage), table.get());
+    return true;
+  }
+
+  public void rename(Identifier from, Identifier to)
+      throws NoSuchTableException, TableAlreadyExistsException {
+    if (current(from).isEmpty()) {
+      throw missing(from);
+    }
+    if (current(to).isPresent()) {
+      throw new TableAlreadyExistsException(to);
+    }
+    catalog.renameTable(nameOf(from), nameOf(to));
+  }
+
+  /** The table that a DDL statement names. */
+  private Optional<TableMetadata> current(Identifier id) {
+    Optional<TableMetadata> current = named(id).pointer().current();
+    if (current.isEmpty()) {
+      refuseSuffix(id);
+    }
+    return current;
+  }
+
+  private void refuseSuffix(Identifier id) {
+    if (hasSuffix(id) && named(ownerOf(id)).pointer().current().isPresent()) {
+      throw ErrorCode.READ_ONLY.error(
+          "%s has no definition of its own. Name the table %s instead.", id, ownerOf(id));
+    }
+  }
+
+  private static boolean hasSuffix(Identifier id) {
+    return id.namespace().length > 0 && Selectors.isSuffix(id.name());
+  }
+
+  private static Identifier ownerOf(Identifier id) {
+    int last = id.namespace().length - 1;
+    return Identifier.of(Arrays.copyOf(id.namespace(), last), id.namespace()[last]);
+  }
+
+  private NamedTable named(Identifier id) {
+    TableName name = nameOf(id);
+    return new NamedTable(qualifier + name, catalog.table(name), storage);
+  }
+
+  private static TableName nameOf(Identifier id) {
+    return new TableName(List.of(id.namespace()), id.name());
+  }
+
+  private static NoSuchTableException missing(Identifier id) {
+    return new NoSuchTableException(id);
+  }
+}
