@@ -2,22 +2,44 @@ package io.serac.spark.catalog;
 
 import com.google.common.collect.Iterables;
 import io.serac.core.catalog.Catalog;
+import io.serac.core.catalog.CommitOutcome;
 import io.serac.core.catalog.FileSystemCatalog;
 import io.serac.core.catalog.TableName;
 import io.serac.core.catalog.TablePointer;
+import io.serac.core.codec.MetadataJson;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.error.SeracException;
+import io.serac.core.metadata.Proposal;
+import io.serac.core.metadata.TableMetadata;
 import io.serac.spark.storage.SparkStorage;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The tables that no catalog lists, each named by the path of its folder. */
+/** The tables that no catalog lists, each named by its folder or by a metadata file. */
 public record Folders(SparkStorage storage) implements Catalog {
   @Override
   public TablePointer table(TableName name) {
-    return FileSystemCatalog.atLocation(storage, locationFor(name, Optional.empty()));
+    String path = locationFor(name, Optional.empty());
+    return path.endsWith(".metadata.json")
+        ? new OneVersion(storage, path)
+        : FileSystemCatalog.atLocation(storage, path);
+  }
+
+  /** A table as one metadata file has it, whichever catalog it belongs to. */
+  private record OneVersion(SparkStorage storage, String file) implements TablePointer {
+    @Override
+    public Optional<TableMetadata> current() {
+      return Optional.of(MetadataJson.read(storage, file));
+    }
+
+    @Override
+    public CommitOutcome swap(TableMetadata base, TableMetadata next, Proposal proposal) {
+      return new CommitOutcome.Rejected(
+          ErrorCode.READ_ONLY.error(
+              "%s is one version of a table. Write to the table's name or folder.", file));
+    }
   }
 
   /** With a namespace, which is then the table's path, this is a folder inside that table's. */

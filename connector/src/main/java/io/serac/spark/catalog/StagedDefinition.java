@@ -70,8 +70,9 @@ final class StagedDefinition extends SeracTable implements StagedTable {
     mayBeCommitted = true;
     try {
       table.commit(fromQuery.seen(), writes.stream().reduce(definition, Operation::andThen));
-    } catch (SeracException e) {
-      mayBeCommitted = e.code() == ErrorCode.COMMIT_STATE_UNKNOWN;
+    } catch (RuntimeException e) {
+      mayBeCommitted =
+          e instanceof SeracException ours && ours.code() == ErrorCode.COMMIT_STATE_UNKNOWN;
       throw e;
     }
   }

@@ -49,24 +49,37 @@ public record Tables(
   /** A table of exactly this name wins over a metadata table or a state of another. */
   private Optional<Table> find(Identifier id, @Nullable Function<TableMetadata, Pin> travel) {
     Function<TableMetadata, Pin> pin = requireNonNullElse(travel, Pin::ofMain);
-    NamedTable table = named(id);
-    Optional<TableMetadata> exact = table.pointer().current();
+    Optional<TableMetadata> exact = lookUp(id);
     if (exact.isPresent() || !hasSuffix(id)) {
-      return exact.map(metadata -> table.open(metadata, pin.apply(metadata)));
+      return exact.map(metadata -> named(id).open(metadata, pin.apply(metadata)));
+    }
+    Optional<TableMetadata> current = lookUp(ownerOf(id));
+    if (current.isEmpty()) {
+      return Optional.empty();
     }
     NamedTable owner = named(ownerOf(id));
-    Optional<TableMetadata> current = owner.pointer().current();
+    TableMetadata metadata = current.get();
     if (MetadataTables.isKind(id.name())) {
-      return current.flatMap(
-          metadata ->
-              MetadataTables.find(id.name(), owner.name(), metadata, pin.apply(metadata), storage));
+      return MetadataTables.find(id.name(), owner.name(), metadata, pin.apply(metadata), storage);
     }
-    if (current.isPresent() && travel != null) {
+    if (travel != null) {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "%s already names a state of %s. Use either that name or AS OF.",
           id.name(), owner.name());
     }
-    return current.map(metadata -> owner.open(metadata, Selectors.pin(metadata, id.name())));
+    return Optional.of(owner.open(metadata, Selectors.pin(metadata, id.name())));
+  }
+
+  /** A name that no table could have may still mean a branch, or files as in parquet.`/path`. */
+  private Optional<TableMetadata> lookUp(Identifier id) {
+    try {
+      return named(id).pointer().current();
+    } catch (SeracException e) {
+      if (e.code() == ErrorCode.INVALID_NAME) {
+        return Optional.empty();
+      }
+      throw e;
+    }
   }
 
   /** True also of a damaged table, so that it can be dropped. */
@@ -191,7 +204,7 @@ public record Tables(
   }
 
   private void refuseSuffix(Identifier id) {
-    if (hasSuffix(id) && named(ownerOf(id)).pointer().current().isPresent()) {
+    if (hasSuffix(id) && lookUp(ownerOf(id)).isPresent()) {
       throw ErrorCode.READ_ONLY.error(
           "%s has no definition of its own. Name the table %s instead.", id, ownerOf(id));
     }
