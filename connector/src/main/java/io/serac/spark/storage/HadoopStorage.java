@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -133,7 +134,7 @@ public final class HadoopStorage implements Storage {
 
   @Override
   public boolean exists(String path) {
-    return attempt("find", path, FileSystem::exists);
+    return attempt("find", path, (system, file) -> statusOf(system, file).isPresent());
   }
 
   @Override
@@ -163,6 +164,11 @@ public final class HadoopStorage implements Storage {
                 .map(HadoopStorage::listed)
                 .toList();
           } catch (FileNotFoundException e) {
+            return List.of();
+          } catch (AccessControlException e) {
+            if (statusOf(system, directory).isPresent()) {
+              throw e;
+            }
             return List.of();
           }
         });
@@ -201,6 +207,21 @@ public final class HadoopStorage implements Storage {
 
   String qualify(String path) {
     return attempt("find", path, (system, file) -> system.makeQualified(file).toString());
+  }
+
+  private static Optional<FileStatus> statusOf(FileSystem system, Path path) throws IOException {
+    try {
+      return Optional.of(system.getFileStatus(path));
+    } catch (FileNotFoundException e) {
+      return Optional.empty();
+    } catch (AccessControlException e) {
+      // HDFS also answers so for a path below a plain file.
+      if (path.isRoot()
+          || statusOf(system, path.getParent()).filter(FileStatus::isDirectory).isPresent()) {
+        throw e;
+      }
+      return Optional.empty();
+    }
   }
 
   private static Listed listed(FileStatus status) {

@@ -72,14 +72,13 @@ public final class FileSystemCatalog implements Catalog {
         .toList();
   }
 
-  /** Purging a table that is already gone still clears away the folders emptied since. */
   @Override
   public boolean dropTable(TableName name, boolean purge) {
     VersionFiles files = filesOf(name);
     String suffix = ".dropped-" + UUID.randomUUID();
     boolean existed =
         files.removeAll(purge ? storage::delete : file -> storage.move(file, file + suffix));
-    if (purge && (existed || warehouse.kindOf(files.tableFolder()) == Kind.REMAINS)) {
+    if (purge && existed) {
       warehouse.prune(files.tableFolder());
     }
     return existed;

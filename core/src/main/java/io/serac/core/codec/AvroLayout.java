@@ -129,13 +129,14 @@ record AvroLayout(
     return switch (type.kind()) {
       case BOOLEAN, INT, LONG, FLOAT, DOUBLE, STRING ->
           Schema.create(Schema.Type.valueOf(type.kind().name()));
-      case BINARY -> Schema.create(Schema.Type.BYTES);
+      // Iceberg 1.12 reads a length before a fixed value, so only as bytes can all readers read it.
+      case BINARY, FIXED -> Schema.create(Schema.Type.BYTES);
       case DATE -> logical("date", Schema.create(Schema.Type.INT));
       case TIME -> logical("time-micros", Schema.create(Schema.Type.LONG));
       case TIMESTAMP, TIMESTAMPTZ -> timestamp("micros", type == Type.Simple.TIMESTAMPTZ);
       case TIMESTAMP_NS, TIMESTAMPTZ_NS -> timestamp("nanos", type == Type.Simple.TIMESTAMPTZ_NS);
       case UUID -> logical("uuid", Schema.createFixed(name, null, null, 16));
-      case FIXED -> Schema.createFixed(name, null, null, ((Type.Fixed) type).length());
+
       case DECIMAL -> {
         Type.Decimal decimal = (Type.Decimal) type;
         yield LogicalTypes.decimal(decimal.precision(), decimal.scale())

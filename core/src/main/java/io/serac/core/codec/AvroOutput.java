@@ -125,10 +125,10 @@ final class AvroOutput {
       case BOOLEAN -> out.writeBoolean((Boolean) present);
       case FLOAT -> out.writeFloat((Float) present);
       case DOUBLE -> out.writeDouble((Double) present);
-      case STRING, BINARY ->
+      case STRING, BINARY, FIXED ->
           out.writeBytes(
               (present instanceof String text ? Bytes.utf8(text) : (Bytes) present).array());
-      case UUID, FIXED, DECIMAL -> out.writeFixed(fixed(field, present));
+      case UUID, DECIMAL -> out.writeFixed(fixed(field, present));
       case LIST -> writeArray(field.type(), (List<?>) present);
       case MAP -> writeArray(field.type(), ((Map<?, ?>) present).entrySet());
       default -> out.writeLong(((Number) present).longValue());
@@ -179,9 +179,7 @@ final class AvroOutput {
   private static byte[] fixed(Field field, Object value) {
     byte[] bytes = Values.encode(value).array();
     int width = 16;
-    if (field.type() instanceof Type.Fixed fixed) {
-      width = fixed.length();
-    } else if (field.type() instanceof Type.Decimal decimal) {
+    if (field.type() instanceof Type.Decimal decimal) {
       width = decimal.byteWidth();
       if (bytes.length < width) {
         byte[] extended = new byte[width];

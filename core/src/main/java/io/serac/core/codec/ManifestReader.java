@@ -49,7 +49,11 @@ public final class ManifestReader {
   private @Nullable Bytes keyMetadata;
 
   private ManifestReader(
-      Manifest manifest, AvroShape shape, Type.Struct partitionType, IntPredicate statsFields) {
+      Manifest manifest,
+      AvroShape shape,
+      Type.Struct partitionType,
+      IntPredicate statsFields,
+      boolean fixedHasLength) {
     this.manifest = manifest;
     this.entryShape = shape;
     this.fileShape = shape.part(SpecField.DATA_FILE).orElseThrow();
@@ -58,7 +62,8 @@ public final class ManifestReader {
     Preconditions.checkArgument(
         fileShape.part(SpecField.PARTITION).isPresent() || partitionType.fields().isEmpty(),
         "its entries have no partition");
-    this.partitions = new PartitionDecoder(partitionFields, manifest.specId(), partitionType);
+    this.partitions =
+        new PartitionDecoder(partitionFields, manifest.specId(), partitionType, fixedHasLength);
     this.stats = new StatsDecoder(statsFields);
   }
 
@@ -74,11 +79,35 @@ public final class ManifestReader {
       Type.Struct partitionType,
       IntPredicate statsFields,
       Consumer<ManifestEntry> sink) {
-    open(storage, manifest)
-        .forEach(
-            SpecField.Owner.ENTRY,
-            shape -> new ManifestReader(manifest, shape, partitionType, statsFields)::readEntry,
-            sink);
+    AvroFile file = open(storage, manifest);
+    boolean fixedHasLength = hasLengthsBeforeFixed(file, manifest, partitionType);
+    file.forEach(
+        SpecField.Owner.ENTRY,
+        shape ->
+            new ManifestReader(manifest, shape, partitionType, statsFields, fixedHasLength)
+                ::readEntry,
+        sink);
+  }
+
+  /**
+   * Iceberg 1.12 declares a fixed partition value as Avro's fixed, but writes a length before it.
+   * Nothing tells its files from those of releases that do not, except whether they decode so.
+   */
+  private static boolean hasLengthsBeforeFixed(
+      AvroFile file, Manifest manifest, Type.Struct partitionType) {
+    if (file.property("iceberg.schema").isEmpty()
+        || partitionType.fields().stream().noneMatch(field -> field.type() instanceof Type.Fixed)) {
+      return false;
+    }
+    try {
+      file.forEach(
+          SpecField.Owner.ENTRY,
+          shape -> new ManifestReader(manifest, shape, partitionType, id -> false, true)::readEntry,
+          entry -> {});
+      return true;
+    } catch (SeracException e) {
+      return false;
+    }
   }
 
   private static AvroFile open(Storage storage, Manifest manifest) {

@@ -208,8 +208,7 @@ public final class ManifestWriter {
       }
     }
     boolean keepsStats =
-        file.content() != ContentFile.Content.POSITION_DELETES
-            && file.format() != ContentFile.Format.AVRO;
+        file.content() != ContentFile.Content.POSITION_DELETES && !file.stats().isEmpty();
     return recorded.isEmpty() && !keepsStats ? null : recorded;
   }
 

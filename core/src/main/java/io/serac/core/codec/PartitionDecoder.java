@@ -23,10 +23,13 @@ final class PartitionDecoder {
   /** For each of the file's fields, its place in the spec, or -1. */
   private final int[] places;
 
+  private final boolean fixedHasLength;
   private Partition previous;
 
-  PartitionDecoder(List<AvroShape> parts, int specId, Type.Struct partitionType) {
+  PartitionDecoder(
+      List<AvroShape> parts, int specId, Type.Struct partitionType, boolean fixedHasLength) {
     this.parts = parts;
+    this.fixedHasLength = fixedHasLength;
     this.fields = partitionType.fields();
     this.places = parts.stream().mapToInt(part -> placeOf(partitionType, part)).toArray();
     if (places.length == fields.size() && Arrays.stream(places).anyMatch(place -> place < 0)) {
@@ -65,7 +68,12 @@ final class PartitionDecoder {
     }
   }
 
-  private static Object read(AvroInput in, Schema avro) throws IOException {
+  private Object read(AvroInput in, Schema avro) throws IOException {
+    boolean isPlainFixed =
+        avro.getType() == Schema.Type.FIXED && avro.getProp("logicalType") == null;
+    if (fixedHasLength && isPlainFixed && in.readSize() != avro.getFixedSize()) {
+      throw new IOException("a fixed value has another length");
+    }
     return switch (avro.getType()) {
       case BOOLEAN -> in.readBoolean();
       case INT -> in.readInt();
