@@ -24,6 +24,10 @@ public final class ValueVector extends ColumnVector {
   private byte[] heap = {};
   private boolean[] nulls = {};
   private int nullCount;
+  private long @Nullable [] dictionary;
+
+  /** A string for each dictionary entry, made at first use. Its volatile fields make one costly. */
+  private UTF8String[] strings = {};
 
   /** All ones, or zero in a constant, whose every row is row 0. */
   private int rowMask = -1;
@@ -40,6 +44,17 @@ public final class ValueVector extends ColumnVector {
 
   public void setHeap(byte[] heap) {
     this.heap = heap;
+  }
+
+  /**
+   * Makes the slots of a string column indexes into these spans, or with null spans again. The
+   * bytes of a dictionary must not change while it is set.
+   */
+  public void setDictionary(long @Nullable [] spans) {
+    if (spans != null && spans != dictionary) {
+      strings = new UTF8String[spans.length];
+    }
+    dictionary = spans;
   }
 
   /** The flags are not looked at if {@code count} is zero. */
@@ -121,7 +136,17 @@ public final class ValueVector extends ColumnVector {
     if (isNullAt(row)) {
       return null;
     }
-    long span = getLong(row);
+    if (dictionary == null) {
+      return stringOf(getLong(row));
+    }
+    int id = getInt(row);
+    if (strings[id] == null) {
+      strings[id] = stringOf(dictionary[id]);
+    }
+    return strings[id];
+  }
+
+  private UTF8String stringOf(long span) {
     return UTF8String.fromBytes(heap, Slots.offset(span), Slots.length(span));
   }
 
@@ -130,7 +155,7 @@ public final class ValueVector extends ColumnVector {
     if (isNullAt(row)) {
       return null;
     }
-    long span = getLong(row);
+    long span = dictionary == null ? getLong(row) : dictionary[getInt(row)];
     return Arrays.copyOfRange(heap, Slots.offset(span), Slots.offset(span) + Slots.length(span));
   }
 

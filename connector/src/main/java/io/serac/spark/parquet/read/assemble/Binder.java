@@ -89,7 +89,7 @@ public final class Binder {
               List.of(
                   bindPart(type, source, 0, names.find("key")),
                   bindPart(type, source, 1, names.find("value")));
-          case VARIANT -> bindAsStored(source).children();
+          case VARIANT -> source.children().stream().map(this::bindAsStored).toList();
           default -> List.of();
         };
     return new Binding(field, source, null, children);
@@ -114,7 +114,7 @@ public final class Binder {
     };
   }
 
-  /** Binds everything in a variant's group, whose types the table does not know. */
+  /** Binds a part of a variant, whose types the table does not know. */
   private Binding bindAsStored(FileField source) {
     List<Binding> children = source.children().stream().map(this::bindAsStored).toList();
     List<Field> fields = children.stream().map(Binding::field).toList();

@@ -1,5 +1,6 @@
 package io.serac.spark.parquet.read.column;
 
+import static com.google.common.base.Verify.verify;
 import static java.util.Objects.requireNonNull;
 
 import io.serac.spark.parquet.read.decode.Decoder;
@@ -73,6 +74,14 @@ public final class LeafValues {
       lookUp(0, size);
       holdsIds = false;
     }
+  }
+
+  /** For ids that are handed on as they are. */
+  public void checkIds() {
+    verify(
+        Levels.allAtMost(slots, size, dictionary().length - 1),
+        "column %s refers to entries that its dictionary lacks",
+        leaf.path());
   }
 
   /** Keeps the slots at these ascending indexes. */

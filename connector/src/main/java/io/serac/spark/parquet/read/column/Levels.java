@@ -65,12 +65,17 @@ public final class Levels {
       return levels;
     }
     decoder.read(levels, 0, count);
+    boolean fillsItsBits = (max & (max + 1)) == 0;
+    verify(fillsItsBits || allAtMost(levels, count, max), "a page has impossible levels");
+    return levels;
+  }
+
+  static boolean allAtMost(long[] numbers, int count, int max) {
     long room = 0;
     for (int i = 0; i < count; i++) {
-      room |= max - levels[i];
+      room |= max - numbers[i];
     }
-    verify(room >= 0, "a page has levels that its column cannot have");
-    return levels;
+    return room >= 0;
   }
 
   /** Adds entries that have a value, of a leaf that is not repeated. */

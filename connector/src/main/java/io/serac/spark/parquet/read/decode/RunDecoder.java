@@ -81,6 +81,7 @@ final class RunDecoder implements Decoder {
       leftInRun = length;
       repeatedValue =
           ByteCursor.longAt(in.bytes, in.take(byteCount)) & ((1L << (byteCount * 8)) - 1);
+      verify(repeatedValue >>> width == 0, "a page repeats a number that is too wide");
     }
   }
 }
