@@ -143,7 +143,7 @@ final class AvroFile {
   }
 
   private static SeracException damaged(String path, Exception cause) {
-    return cause instanceof EOFException
+    return cause instanceof EOFException || cause instanceof IndexOutOfBoundsException
         ? StorageErrors.corrupt(path, "it ends in the middle of a value")
         : StorageErrors.corrupt(path, cause);
   }

@@ -2,7 +2,10 @@ package io.serac.core.codec;
 
 import io.serac.core.metadata.ContentFile;
 import io.serac.core.type.Bytes;
+import java.io.EOFException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,11 +14,14 @@ import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DecoderFactory;
 
-/** Avro's binary encoding, read from memory. No length in it is trusted with an allocation. */
+/**
+ * Avro's binary encoding, read from memory. No length in it is trusted with an allocation. Most of
+ * a manifest is numbers to pass over, which Avro's own decoder can only do by decoding them.
+ */
 final class AvroInput {
   private final byte[] bytes;
   private final int length;
-  private final BinaryDecoder decoder;
+  private int position;
 
   interface Reader<T> {
     T read(AvroInput in) throws IOException;
@@ -24,15 +30,14 @@ final class AvroInput {
   AvroInput(byte[] bytes, int length) {
     this.bytes = bytes;
     this.length = length;
-    this.decoder = DecoderFactory.get().binaryDecoder(bytes, 0, length, null);
   }
 
-  int position() throws IOException {
-    return length - decoder.inputStream().available();
+  int position() {
+    return position;
   }
 
-  boolean isAtEnd() throws IOException {
-    return position() == length;
+  boolean isAtEnd() {
+    return position == length;
   }
 
   /** Reads the mark before an optional value, and says whether a value follows. */
@@ -40,51 +45,70 @@ final class AvroInput {
     if (shape.nullBranch() == AvroShape.NO_UNION) {
       return shape.avro().getType() != Schema.Type.NULL;
     }
-    int branch = decoder.readInt();
+    int branch = readInt();
     if (branch != 0 && branch != 1) {
       throw new IOException("a union has no branch " + branch);
     }
     return branch != shape.nullBranch();
   }
 
-  boolean readBoolean() throws IOException {
-    return decoder.readBoolean();
+  boolean readBoolean() {
+    return bytes[position++] != 0;
   }
 
   int readInt() throws IOException {
-    return decoder.readInt();
+    return Math.toIntExact(readLong());
   }
 
   long readLong() throws IOException {
-    return decoder.readLong();
+    int next = bytes[position++];
+    long zigZag = next & 0x7f;
+    for (int shift = 7; next < 0; shift += 7) {
+      if (shift >= Long.SIZE) {
+        throw new IOException("a number has too many bytes");
+      }
+      next = bytes[position++];
+      zigZag |= (long) (next & 0x7f) << shift;
+    }
+    return (zigZag >>> 1) ^ -(zigZag & 1);
+  }
+
+  void skipNumber() {
+    int next = position;
+    while (bytes[next] < 0) {
+      next++;
+    }
+    position = next + 1;
   }
 
   float readFloat() throws IOException {
-    return decoder.readFloat();
+    return littleEndian(Float.BYTES).getFloat();
   }
 
   double readDouble() throws IOException {
-    return decoder.readDouble();
+    return littleEndian(Double.BYTES).getDouble();
+  }
+
+  private ByteBuffer littleEndian(int size) throws IOException {
+    return ByteBuffer.wrap(bytes, skip(size), size).order(ByteOrder.LITTLE_ENDIAN);
   }
 
   /** Reads the size of something in this input. */
   int readSize() throws IOException {
-    return checked(decoder.readLong());
+    return checked(readLong());
   }
 
   /** Reads how many items the next block of an array or map has. The last block has none. */
   int readBlockCount() throws IOException {
-    long count = decoder.readLong();
+    long count = readLong();
     if (count < 0) {
-      decoder.readLong(); // the block's size in bytes
+      skipNumber(); // the block's size in bytes
     }
     return checked(Math.abs(count));
   }
 
   Bytes readFixed(int size) throws IOException {
-    byte[] value = new byte[checked(size)];
-    decoder.readFixed(value);
-    return Bytes.wrap(value);
+    return Bytes.copyOf(bytes, skip(size), size);
   }
 
   Bytes readBytes() throws IOException {
@@ -93,9 +117,7 @@ final class AvroInput {
 
   String readString() throws IOException {
     int size = readSize();
-    int start = position();
-    skip(size);
-    return new String(bytes, start, size, StandardCharsets.UTF_8);
+    return new String(bytes, skip(size), size, StandardCharsets.UTF_8);
   }
 
   /** Reads an array, less any nulls in it. */
@@ -114,25 +136,31 @@ final class AvroInput {
   /** Passes over a field that has no place in the model, and keeps it if the spec lacks it. */
   void readOther(AvroShape shape, boolean ofEntry, List<ContentFile.UnknownField> kept)
       throws IOException {
-    int start = position();
+    int start = position;
     skip(shape);
     if (shape.field() == SpecField.OTHER) {
-      Bytes value = Bytes.copyOf(bytes, start, position() - start);
+      Bytes value = Bytes.copyOf(bytes, start, position - start);
       kept.add(new ContentFile.UnknownField(shape.declaration(), value, ofEntry));
     }
   }
 
   void skip(AvroShape shape) throws IOException {
+    BinaryDecoder decoder =
+        DecoderFactory.get().binaryDecoder(bytes, position, length - position, null);
     GenericDatumReader.skip(shape.avro(), decoder);
+    position = length - decoder.inputStream().available();
   }
 
-  void skip(int size) throws IOException {
-    decoder.skipFixed(size);
+  /** Passes over some bytes, and returns where they start. */
+  int skip(int size) throws IOException {
+    int start = position;
+    position += checked(size);
+    return start;
   }
 
   private int checked(long size) throws IOException {
-    if (size < 0 || size > length) {
-      throw new IOException("a length of " + size + " does not fit in it");
+    if (size < 0 || size > length - position) {
+      throw new EOFException();
     }
     return (int) size;
   }

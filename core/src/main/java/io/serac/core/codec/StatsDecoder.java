@@ -65,7 +65,7 @@ final class StatsDecoder {
         } else if (holdsBounds) {
           in.skip(in.readSize());
         } else {
-          in.readLong();
+          in.skipNumber();
         }
       }
     }
