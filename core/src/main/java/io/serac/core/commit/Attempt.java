@@ -76,6 +76,11 @@ public final class Attempt {
     return planner.plan(manifests(), filter, Set.of(), wanted).files();
   }
 
+  /** The files of the read set in an earlier snapshot; none if there is no such snapshot. */
+  List<PlannedFile> readSetAt(@Nullable Long snapshotId) {
+    return planner.plan(base.snapshots().get(snapshotId), change.read().filter(), Set.of()).files();
+  }
+
   List<PlannedFile> liveFilesIn(Set<Partition> partitions) {
     List<Manifest> candidates =
         manifests().stream()
@@ -101,9 +106,7 @@ public final class Attempt {
       Object value = partition.values().get(i);
       Type type = fields.get(i).type();
       Condition condition = value == null ? Condition.isNull() : Condition.equalTo(value);
-      // Writers disagree on the order of UUIDs, so their bounds prove nothing.
-      if (type != Type.Simple.UUID
-          && condition.match(manifest.partitions().get(i).range(type)) == Match.NONE) {
+      if (condition.match(manifest.partitions().get(i).range(type)) == Match.NONE) {
         return false;
       }
     }
@@ -149,7 +152,7 @@ public final class Attempt {
                     head,
                     "no longer descends from the snapshot that this statement read:"
                         + " the branch was rolled back or replaced, or its history has expired")
-                .toError(change));
+                .toError(change, false));
   }
 
   /** The entries that a commit added or deleted, with the statistics that the read set needs. */
@@ -184,12 +187,12 @@ public final class Attempt {
               + " partition boundaries, or use MERGE or DELETE.",
           file.path());
     }
-    if (change.isolation() == Isolation.SERIALIZABLE
-        || !author.get().operation().equals(Snapshot.APPEND)) {
+    boolean onlyAppended = author.get().operation().equals(Snapshot.APPEND);
+    if (change.isolation() == Isolation.SERIALIZABLE || !onlyAppended) {
       throw new Conflict(
               author.get(),
               "added " + file.path() + ", of which this statement may remove some rows")
-          .toError(change);
+          .toError(change, onlyAppended);
     }
   }
 }

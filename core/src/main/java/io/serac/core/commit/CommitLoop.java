@@ -1,6 +1,5 @@
 package io.serac.core.commit;
 
-import com.google.common.collect.Lists;
 import io.serac.core.catalog.CommitOutcome;
 import io.serac.core.catalog.CommitOutcome.Committed;
 import io.serac.core.catalog.CommitOutcome.Rejected;
@@ -9,11 +8,9 @@ import io.serac.core.catalog.TablePointer;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.metadata.Proposal;
 import io.serac.core.metadata.TableMetadata;
-import io.serac.core.metadata.TableMetadata.MetadataLogEntry;
 import io.serac.core.option.TableProperties;
-import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * The one way that a table changes. If this throws anything but {@code COMMIT_STATE_UNKNOWN},
@@ -88,10 +85,10 @@ public record CommitLoop(String name, TablePointer pointer, Environment environm
     }
     TableMetadata next = proposal.applyTo(base, environment.time().nowMillis());
     Backoff statusChecks = Backoff.forStatusChecks(environment, next.properties());
-    Set<String> obsolete = droppedFromLog(base, next);
+    List<String> obsolete = OldVersions.leavingLog(base, next);
     CommitOutcome outcome = settle(pointer.swap(base, next, proposal), statusChecks);
     if (outcome instanceof Committed) {
-      staging.delete(obsolete);
+      new OldVersions(environment.storage()).delete(obsolete);
     }
     return outcome;
   }
@@ -106,16 +103,5 @@ public record CommitLoop(String name, TablePointer pointer, Environment environm
       }
     }
     return outcome;
-  }
-
-  private static Set<String> droppedFromLog(TableMetadata base, TableMetadata next) {
-    if (!TableProperties.DELETE_OLD_METADATA.from(next.properties())) {
-      return Set.of();
-    }
-    // Oldest first: a writer that finds its base still there knows that no later version is gone.
-    Set<String> dropped =
-        new LinkedHashSet<>(Lists.transform(base.metadataLog(), MetadataLogEntry::file));
-    next.metadataLog().forEach(entry -> dropped.remove(entry.file()));
-    return dropped;
   }
 }

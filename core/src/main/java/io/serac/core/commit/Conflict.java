@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 record Conflict(@Nullable Snapshot other, String clash) {
 
-  SeracException toError(FileChange change) {
+  /** The error, which suggests snapshot isolation if {@code onlyIfSerializable}. */
+  SeracException toError(FileChange change, boolean onlyIfSerializable) {
     String culprit =
         other == null
             ? "Another commit"
@@ -26,8 +27,8 @@ record Conflict(@Nullable Snapshot other, String clash) {
                 other.operation(),
                 Instant.ofEpochMilli(other.timestampMillis()));
     String relaxed =
-        change.isolation() == Isolation.SERIALIZABLE && change.command() != Command.APPEND
-            ? " If it need not see rows that others add meanwhile, use snapshot isolation."
+        onlyIfSerializable
+            ? " If it need not see what others change meanwhile, use snapshot isolation."
             : "";
     return ErrorCode.COMMIT_CONFLICT.error(
         "%s on branch %s of the table at %s %s. Nothing was committed; run the statement again.%s",

@@ -2,6 +2,7 @@ package io.serac.core.commit;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.serac.core.filter.Match;
 import io.serac.core.metadata.ContentFile;
@@ -12,10 +13,8 @@ import io.serac.core.metadata.Snapshot;
 import io.serac.core.scan.FileMatcher;
 import io.serac.core.scan.PlannedFile;
 import io.serac.core.scan.PlannedFile.PlannedDelete;
-import io.serac.core.type.Field;
-import io.serac.core.type.Schema;
+import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,34 +26,17 @@ import org.jspecify.annotations.Nullable;
 
 /** What must be true of the commits that a statement raced with. */
 enum ConflictRule {
-  /** The new files are still valid rows of the table. */
+  /** The new files are still valid rows of the table, and its partitions can still be read. */
   SCHEMA_STILL_FITS {
     @Override
     Optional<Conflict> check(Attempt attempt) {
-      Schema written = attempt.change().seen().schema();
-      Schema current = attempt.base().schema();
-      for (Field field : current.allFields()) {
-        Optional<Field> ours = written.find(field.id());
-        List<Field> path = current.pathTo(field.id());
-        boolean parentWritten =
-            path.size() == 1 || written.find(path.get(path.size() - 2).id()).isPresent();
-        boolean filled =
-            ours.map(Field::required).orElse(field.initialDefault() != null || !parentWritten);
-        boolean readable =
-            ours.isEmpty()
-                || field.type().isNested()
-                || ours.get().type().promotesTo(field.type(), 3);
-        if ((field.required() && !filled) || !readable) {
-          return conflict(
-              null,
-              "changed column " + current.nameOf(field.id()) + " so that the new rows do not fit");
-        }
-      }
-      return Optional.empty();
+      return new SchemaFit(attempt.change(), attempt.base())
+          .misfit()
+          .flatMap(clash -> conflict(null, clash));
     }
   },
 
-  /** Rows were moved with the lineage, and deleted in the form, that the format version asks. */
+  /** Rows are deleted in the form that the format version asks. */
   SAME_FORMAT_VERSION {
     @Override
     Optional<Conflict> check(Attempt attempt) {
@@ -78,6 +60,26 @@ enum ConflictRule {
                   .findFirst()
                   .orElse(null),
               "removed " + target.path() + ", whose rows this statement changes");
+        }
+      }
+      return Optional.empty();
+    }
+  },
+
+  /** The rows that we move carry their ids, which the first commit after an upgrade gives out. */
+  ROW_IDS_AS_READ {
+    @Override
+    Optional<Conflict> check(Attempt attempt) {
+      for (PlannedFile then : attempt.change().removal().targets()) {
+        PlannedFile now = attempt.targetsNow().getOrDefault(then.path(), then);
+        if (!attempt.change().added().isEmpty()
+            && !Objects.equals(now.file().firstRowId(), then.file().firstRowId())) {
+          return conflict(
+              Lists.reverse(attempt.others()).stream()
+                  .filter(other -> other.firstRowId() != null)
+                  .findFirst()
+                  .orElse(null),
+              "gave row ids to the rows of " + then.path() + ", which this statement read without");
         }
       }
       return Optional.empty();
@@ -148,14 +150,15 @@ enum ConflictRule {
       }
       ReadSet read = attempt.change().read();
       DeleteFiles deleteFiles = attempt.change().deleteFiles();
-      Map<String, PlannedFile> asRead = new HashMap<>();
-      attempt
-          .planner()
-          .plan(attempt.base().snapshots().get(read.snapshotId()), read.filter(), Set.of())
-          .files()
-          .forEach(file -> asRead.put(file.path(), file));
+      Map<String, PlannedFile> asRead =
+          Maps.uniqueIndex(attempt.readSetAt(read.snapshotId()), PlannedFile::path);
       Map<Long, Snapshot> others = Maps.uniqueIndex(attempt.others(), Snapshot::id);
-      for (PlannedFile file : attempt.liveFiles(read.filter(), entry -> true)) {
+      List<PlannedFile> files = new ArrayList<>(attempt.liveFiles(read.filter(), entry -> true));
+      // A compaction drops deleted rows along with their marks, so look just before each one too.
+      others.values().stream()
+          .filter(other -> other.operation().equals(Snapshot.REPLACE))
+          .forEach(compaction -> files.addAll(attempt.readSetAt(compaction.parentId())));
+      for (PlannedFile file : files) {
         Optional<Snapshot> author =
             file.deletes().stream()
                 .map(delete -> others.get(delete.snapshotId()))
@@ -189,6 +192,7 @@ enum ConflictRule {
                   SCHEMA_STILL_FITS,
                   SAME_FORMAT_VERSION,
                   TARGETS_STILL_LIVE,
+                  ROW_IDS_AS_READ,
                   TARGET_ROWS_UNTOUCHED);
         };
     if (isolation == Isolation.SERIALIZABLE) {

@@ -42,7 +42,8 @@ public record FileChange(
         rule.check(attempt)
             .ifPresent(
                 conflict -> {
-                  throw conflict.toError(this);
+                  throw conflict.toError(
+                      this, !ConflictRule.forCommand(command, Isolation.SNAPSHOT).contains(rule));
                 });
       }
     }

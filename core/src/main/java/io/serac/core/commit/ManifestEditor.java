@@ -45,6 +45,13 @@ final class ManifestEditor {
   /** Everything that decides a written manifest's content. */
   private record Recipe(int formatVersion, String action, Object input) {}
 
+  /** A manifest as an input. After an upgrade, another commit may give its files their row ids. */
+  private record Source(String path, @Nullable Long firstRowId) {
+    static Source of(Manifest manifest) {
+      return new Source(manifest.path(), manifest.firstRowId());
+    }
+  }
+
   private record Rewritten(Manifest manifest, List<ContentFile> removed) {}
 
   ManifestEditor(TableMetadata base, long snapshotId, Staging staging) {
@@ -121,7 +128,7 @@ final class ManifestEditor {
               }
               return once(
                   "remove",
-                  List.of(manifest.path(), keys, olderThan),
+                  List.of(Source.of(manifest), keys, olderThan),
                   () ->
                       rewrite(
                           manifest,
@@ -170,7 +177,7 @@ final class ManifestEditor {
         new ArrayList<>(
             inParallel(
                 bins,
-                bin -> once("merge", bin.stream().map(Manifest::path).toList(), () -> join(bin))));
+                bin -> once("merge", bin.stream().map(Source::of).toList(), () -> join(bin))));
     Set<String> merged = bins.stream().flatMap(List::stream).map(Manifest::path).collect(toSet());
     manifests.stream().filter(manifest -> !merged.contains(manifest.path())).forEach(result::add);
     return result;

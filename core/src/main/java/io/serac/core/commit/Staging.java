@@ -66,7 +66,7 @@ public final class Staging {
     delete(created);
   }
 
-  void delete(Collection<String> paths) {
+  private void delete(Collection<String> paths) {
     deleteQuietly(environment.storage(), paths);
   }
 

@@ -1,5 +1,6 @@
 package io.serac.core.filter;
 
+import io.serac.core.type.Bytes;
 import io.serac.core.type.Type;
 import io.serac.core.type.Values;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,24 @@ public record ValueRange(
       lower = null;
       upper = null;
     }
+  }
+
+  /** A range whose bounds are as a manifest stores them. */
+  public static ValueRange stored(
+      Type type,
+      @Nullable Bytes lower,
+      @Nullable Bytes upper,
+      boolean mayHaveOrdinary,
+      boolean mayHaveNull,
+      boolean mayHaveNaN) {
+    // Writers disagree on the order of UUIDs, so their bounds prove nothing.
+    Type known = type == Type.Simple.UUID ? Type.Simple.UNKNOWN : type;
+    return new ValueRange(
+        Values.decode(known, lower),
+        Values.decode(known, upper),
+        mayHaveOrdinary,
+        mayHaveNull,
+        mayHaveNaN);
   }
 
   public static ValueRange unknown(Type type) {

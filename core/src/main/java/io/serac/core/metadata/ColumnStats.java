@@ -34,11 +34,6 @@ public record ColumnStats(
     boolean mayHaveNaN = type.isFloatingPoint() && !onlyNulls && (nanCount == null || nanCount > 0);
     boolean mayHaveOrdinary =
         valueCount == null || nulls + requireNonNullElse(nanCount, 0L) != valueCount;
-    return new ValueRange(
-        Values.decode(type, lower),
-        Values.decode(type, upper),
-        mayHaveOrdinary,
-        mayHaveNull,
-        mayHaveNaN);
+    return ValueRange.stored(type, lower, upper, mayHaveOrdinary, mayHaveNull, mayHaveNaN);
   }
 }

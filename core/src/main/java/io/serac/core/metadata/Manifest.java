@@ -3,7 +3,6 @@ package io.serac.core.metadata;
 import io.serac.core.filter.ValueRange;
 import io.serac.core.type.Bytes;
 import io.serac.core.type.Type;
-import io.serac.core.type.Values;
 import java.io.Serializable;
 import java.util.EnumMap;
 import java.util.List;
@@ -74,12 +73,7 @@ public record Manifest(
       boolean mayHaveNaN = type.isFloatingPoint() && !Boolean.FALSE.equals(containsNaN);
       // No bounds should mean no ordinary values, but a summary of nothing at all is a gap.
       boolean mayHaveOrdinary = lower != null || upper != null || !(containsNull || mayHaveNaN);
-      return new ValueRange(
-          Values.decode(type, lower),
-          Values.decode(type, upper),
-          mayHaveOrdinary,
-          containsNull,
-          mayHaveNaN);
+      return ValueRange.stored(type, lower, upper, mayHaveOrdinary, containsNull, mayHaveNaN);
     }
   }
 

@@ -131,9 +131,7 @@ final class DeleteIndex {
 
   private boolean mayShareValue(int fieldId, ContentFile delete, ContentFile data) {
     Type type = requireNonNull(equalityTypes.get(fieldId));
-    // Writers disagree on the order of UUIDs, so their bounds prove nothing.
-    return type == Type.Simple.UUID
-        || overlap(delete.range(fieldId, type), data.range(fieldId, type));
+    return overlap(delete.range(fieldId, type), data.range(fieldId, type));
   }
 
   private static boolean overlap(ValueRange left, ValueRange right) {

@@ -1,0 +1,69 @@
+package io.serac.core.commit;
+
+import io.serac.core.metadata.TableMetadata;
+import io.serac.core.type.Field;
+import io.serac.core.type.Schema;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Compares the columns and constraints that a change was planned on with those of {@code now}. */
+record SchemaFit(FileChange change, TableMetadata now) {
+  private static final String CONSTRAINT_PREFIX = "serac.constraint.";
+
+  /** What another commit did that the change cannot follow, as the rest of a sentence. */
+  Optional<String> misfit() {
+    for (Field field : now.schema().allFields()) {
+      if (!newRowsFit(field)) {
+        return Optional.of(
+            "changed column "
+                + now.schema().nameOf(field.id())
+                + " so that the new rows do not fit");
+      }
+      // Any other command reads partitions, as the narrower type that it knows.
+      if (change.command() != Command.APPEND && isWidened(field) && isPartitionSource(field)) {
+        return Optional.of(
+            "widened column " + now.schema().nameOf(field.id()) + ", by which it is partitioned");
+      }
+    }
+    return change.added().isEmpty() ? Optional.empty() : uncheckedConstraint();
+  }
+
+  private boolean newRowsFit(Field field) {
+    Schema written = change.seen().schema();
+    Optional<Field> ours = written.find(field.id());
+    List<Field> path = now.schema().pathTo(field.id());
+    boolean parentWritten =
+        path.size() == 1 || written.find(path.get(path.size() - 2).id()).isPresent();
+    boolean filled =
+        ours.map(Field::required).orElse(field.initialDefault() != null || !parentWritten);
+    boolean readable =
+        ours.isEmpty() || field.type().isNested() || ours.get().type().promotesTo(field.type(), 3);
+    return readable && (filled || !field.required());
+  }
+
+  private boolean isWidened(Field field) {
+    return change
+        .seen()
+        .schema()
+        .find(field.id())
+        .filter(ours -> ours.type().kind() != field.type().kind())
+        .isPresent();
+  }
+
+  private boolean isPartitionSource(Field field) {
+    return now.specs().values().stream()
+        .flatMap(spec -> spec.fields().stream())
+        .anyMatch(partition -> partition.sourceIds().contains(field.id()));
+  }
+
+  private Optional<String> uncheckedConstraint() {
+    Map<String, String> checked = change.seen().properties();
+    return now.properties().entrySet().stream()
+        .filter(property -> property.getKey().startsWith(CONSTRAINT_PREFIX))
+        .filter(constraint -> !constraint.getValue().equals(checked.get(constraint.getKey())))
+        .map(constraint -> constraint.getKey().substring(CONSTRAINT_PREFIX.length()))
+        .map(name -> "added constraint " + name + ", against which the new rows were not checked")
+        .findFirst();
+  }
+}
