@@ -69,4 +69,28 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- Many more seeds for the simulation and for the test of pruning. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <simulation.seeds>5000</simulation.seeds>
+        <pruning.tables>5000</pruning.tables>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <simulation.seeds>${simulation.seeds}</simulation.seeds>
+                <pruning.tables>${pruning.tables}</pruning.tables>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
