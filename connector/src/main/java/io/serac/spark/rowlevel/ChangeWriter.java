@@ -4,12 +4,14 @@ import io.serac.core.metadata.ContentFile;
 import io.serac.core.metadata.Positions;
 import io.serac.core.storage.StorageErrors;
 import io.serac.spark.compat.Packed;
+import io.serac.spark.convert.SparkTypes;
 import io.serac.spark.write.FileSink;
 import io.serac.spark.write.RowSet;
 import io.serac.spark.write.TaskFiles;
 import io.serac.spark.write.TaskOutput;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +21,7 @@ import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.connector.write.DeltaWriter;
 import org.apache.spark.sql.connector.write.DeltaWriterFactory;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** One task of a row-level statement. Its rows may come from any files, in any order. */
@@ -26,6 +29,7 @@ final class ChangeWriter implements DeltaWriter<InternalRow> {
   private static final InternalRow NO_ROW_ID = new GenericInternalRow(1);
 
   private final Factory settings;
+  private final StructField[] stored;
   private final TaskFiles files;
   private final Map<UTF8String, Positions> deleted = new LinkedHashMap<>();
   private final JoinedRow withRowId = new JoinedRow();
@@ -44,6 +48,7 @@ final class ChangeWriter implements DeltaWriter<InternalRow> {
 
   private ChangeWriter(Factory settings) {
     this.settings = settings;
+    this.stored = SparkTypes.toSpark(settings.sink().columns()).fields();
     this.files = new TaskFiles(settings.sink(), settings.sortOrderId(), settings.clustered());
   }
 
@@ -60,12 +65,27 @@ final class ChangeWriter implements DeltaWriter<InternalRow> {
   @Override
   public void update(InternalRow metadata, InternalRow id, InternalRow row) {
     delete(metadata, id);
-    files.write(settings.keepsRowIds() ? withRowId.apply(row, metadata) : row);
+    store(row, metadata);
   }
 
   @Override
   public void insert(InternalRow row) {
-    files.write(settings.keepsRowIds() ? withRowId.apply(row, NO_ROW_ID) : row);
+    store(row, NO_ROW_ID);
+  }
+
+  private void store(InternalRow row, InternalRow rowId) {
+    files.write(settings.keepsRowIds() ? withRowId.apply(tableColumnsOf(row), rowId) : row);
+  }
+
+  /** If a statement names a metadata column, Spark puts them all after the table's columns. */
+  private InternalRow tableColumnsOf(InternalRow row) {
+    int count = stored.length - 1;
+    if (row.numFields() == count) {
+      return row;
+    }
+    Object[] values = new Object[count];
+    Arrays.setAll(values, i -> row.isNullAt(i) ? null : row.get(i, stored[i].dataType()));
+    return new GenericInternalRow(values);
   }
 
   @Override
