@@ -101,6 +101,7 @@
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/DEPENDENCIES</exclude>
                     <exclude>module-info.class</exclude>
+                    <exclude>parquet.thrift</exclude>
                   </excludes>
                 </filter>
               </filters>
