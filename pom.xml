@@ -24,6 +24,7 @@
     <module>connector</module>
     <module>sql-extensions</module>
     <module>runtime-bundle</module>
+    <module>integration-tests</module>
     <module>examples</module>
   </modules>
 

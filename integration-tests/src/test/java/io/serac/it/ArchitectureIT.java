@@ -1,0 +1,158 @@
+package io.serac.it;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.serac.spark.SeracCatalog;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** The rules of modules and packages, checked on the jar that users get. */
+class ArchitectureIT {
+  /** Every package, module by module. Each may use only those before it, so there is no cycle. */
+  private static final List<String> ORDER =
+      List.of(
+          "io.serac.core.error",
+          "io.serac.core.option",
+          "io.serac.core.storage",
+          "io.serac.core.type",
+          "io.serac.core.transform",
+          "io.serac.core.filter",
+          "io.serac.core.metadata",
+          "io.serac.core.codec",
+          "io.serac.core.catalog",
+          "io.serac.core.scan",
+          "io.serac.core.commit",
+          "io.serac.core.define",
+          "io.serac.core.maintenance",
+          // connector
+          "io.serac.spark.compat",
+          "io.serac.spark.convert",
+          "io.serac.spark.storage",
+          "io.serac.spark.vector",
+          "io.serac.spark.parquet.read.decode",
+          "io.serac.spark.parquet.read.file",
+          "io.serac.spark.parquet.read.column",
+          "io.serac.spark.parquet.read.assemble",
+          "io.serac.spark.parquet.read.filter",
+          "io.serac.spark.parquet.read",
+          "io.serac.spark.parquet.write",
+          "io.serac.spark.function",
+          "io.serac.spark.source",
+          "io.serac.spark.read",
+          "io.serac.spark.write",
+          "io.serac.spark.rowlevel",
+          "io.serac.spark.inspect",
+          "io.serac.spark.table",
+          "io.serac.spark.catalog",
+          "io.serac.spark",
+          "iceberg",
+          // sql-extensions
+          "io.serac.spark.extensions");
+
+  private static final URL JAR =
+      SeracCatalog.class.getProtectionDomain().getCodeSource().getLocation();
+  private static JavaClasses own;
+
+  @BeforeAll
+  static void importOwnClasses() throws IOException, URISyntaxException {
+    try (JarFile jar = openJar()) {
+      own =
+          new ClassFileImporter()
+              .withImportOption(file -> !file.contains("/io/serac/shaded/"))
+              .importJar(jar);
+    }
+  }
+
+  @Test
+  void everyPackageHasAPlaceInTheOrder() {
+    assertThat(own.stream().map(JavaClass::getPackageName).distinct())
+        .containsExactlyInAnyOrderElementsOf(ORDER);
+  }
+
+  @Test
+  void packagesUseOnlyEarlierOnes() {
+    for (int i = 1; i < ORDER.size(); i++) {
+      noClasses()
+          .that()
+          .resideInAnyPackage(ORDER.subList(0, i).toArray(String[]::new))
+          .should()
+          .dependOnClassesThat()
+          .resideInAPackage(ORDER.get(i))
+          .check(own);
+    }
+  }
+
+  @Test
+  void coreKnowsNothingOfSparkScalaOrHadoop() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.serac.core..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache.spark..", "scala..", "org.apache.hadoop..")
+        .check(own);
+  }
+
+  /** So neither Iceberg nor Delta Lake, and no library that ought to have been relocated. */
+  @Test
+  void onlyTheJarAndWhatSparkShipsAreUsed() {
+    classes()
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(
+            "java..",
+            "io.serac..",
+            "iceberg",
+            "org.apache.spark..",
+            "scala..",
+            "org.apache.hadoop..",
+            "org.slf4j..",
+            "org.jspecify..",
+            "com.github.luben.zstd..",
+            "org.xerial.snappy..",
+            "net.jpountz..")
+        .check(own);
+  }
+
+  @Test
+  void extensionsDefineNoPlanNodesOrExpressions() {
+    noClasses().should().beAssignableTo("org.apache.spark.sql.catalyst.trees.TreeNode").check(own);
+  }
+
+  @Test
+  void theJarHoldsNothingThatCouldClashOnAClassPath() throws IOException, URISyntaxException {
+    try (JarFile jar = openJar()) {
+      List<String> files =
+          jar.stream().filter(entry -> !entry.isDirectory()).map(JarEntry::getName).toList();
+      assertThat(files).anyMatch(name -> name.startsWith("io/serac/shaded/"));
+      assertThat(files)
+          .filteredOn(name -> !name.startsWith("io/serac/"))
+          .allMatch(
+              name ->
+                  name.matches(
+                      "iceberg/(DefaultSource|package-info)\\.class|META-INF/.*(?<!\\.class)"));
+      assertThat(files)
+          .filteredOn(
+              name ->
+                  name.matches(
+                      "io/serac/shaded/(org/apache/(iceberg|spark|hadoop|hive)|io/delta|scala|software/amazon)/.*"))
+          .isEmpty();
+    }
+  }
+
+  private static JarFile openJar() throws IOException, URISyntaxException {
+    return new JarFile(Path.of(JAR.toURI()).toFile());
+  }
+}

@@ -1,0 +1,49 @@
+package io.serac.it.lake;
+
+import com.google.common.base.Suppliers;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** One Spark with both engines' extensions. Each test finds a new session of it active. */
+public final class SharedSpark implements BeforeEachCallback {
+  /** Set by the Maven profile {@code long}. */
+  public static final boolean LONG_RUN = Boolean.getBoolean("serac.long");
+
+  private static final Supplier<SparkSession> ROOT = Suppliers.memoize(SharedSpark::start);
+
+  @Override
+  public void beforeEach(ExtensionContext context) {
+    SparkSession session = ROOT.get().newSession();
+    // Compiling and replanning cost far more than tiny queries do. The seed is stable, so a test
+    // gets the same plans on each run.
+    if (!LONG_RUN && context.getDisplayName().hashCode() % 4 != 0) {
+      session.conf().set("spark.sql.adaptive.enabled", false);
+      session.conf().set("spark.sql.codegen.wholeStage", false);
+      session.conf().set("spark.sql.codegen.factoryMode", "NO_CODEGEN");
+    }
+    SparkSession.setActiveSession(session);
+  }
+
+  private static SparkSession start() {
+    return SparkSession.builder()
+        .master("local[2]")
+        .config("spark.driver.host", "127.0.0.1")
+        .config("spark.driver.bindAddress", "127.0.0.1")
+        .config("spark.ui.enabled", false)
+        .config("spark.hadoop.fs.file.impl", QuickLocalFiles.class.getName())
+        .config(
+            "spark.sql.extensions",
+            "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions,"
+                + "io.serac.spark.extensions.SeracExtensions")
+        .config("spark.sql.artifact.isolation.enabled", false)
+        .config("spark.sql.leafNodeDefaultParallelism", 1)
+        .config("spark.sql.session.timeZone", "UTC")
+        .config("spark.sql.shuffle.partitions", 2)
+        .config("spark.sql.ui.explainMode", "simple")
+        .config("spark.sql.warehouse.dir", Path.of("target/spark-warehouse").toUri().toString())
+        .getOrCreate();
+  }
+}
