@@ -5,9 +5,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
+import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param guardsNulls whether a comparison first tests for null, so that it is never unknown
  */
-record Dice(Random random, Model model, boolean guardsNulls) {
+record Dice(RandomGenerator random, Model model, boolean guardsNulls) {
   <T> T pick(List<T> choices) {
     return choices.get(random.nextInt(choices.size()));
   }

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,7 +41,7 @@ class DifferentialIT {
     Mode mode = Mode.values()[Math.floorMod(seed, Mode.values().length)];
     Lake lake = new Lake(folder, mode);
     Model model = new Model(mode.formatVersion());
-    Dice dice = new Dice(new Random(seed), model, false);
+    Dice dice = new Dice(new SplittableRandom(seed), model, false);
     // Iceberg takes a null partition value to be less than any other, and deletes its rows.
     Dice guarded = new Dice(dice.random(), model, true);
     TableChanges ddl = new TableChanges(model, dice);
