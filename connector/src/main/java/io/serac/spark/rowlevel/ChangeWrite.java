@@ -44,7 +44,7 @@ final class ChangeWrite implements Layout.Requested, DeltaWrite, DeltaBatchWrite
   /** The positions that the driver takes in messages, from all tasks together. */
   private static final Option<Long> MAX_INLINE_POSITIONS =
       new Option<>(
-          "spark.serac.row-level.max-driver-positions",
+          "spark.serac.maxDriverPositions",
           "100000000",
           Parser.NON_NEGATIVE_LONG,
           "The most changed rows whose positions travel to the driver in memory, not through files.");
