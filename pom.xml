@@ -23,9 +23,11 @@
     <module>core</module>
     <module>connector</module>
     <module>sql-extensions</module>
+    <module>procedures</module>
     <module>runtime-bundle</module>
     <module>integration-tests</module>
     <module>examples</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -79,6 +81,11 @@
         <version>${jackson.version}</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-api</artifactId>
+        <version>2.0.17</version>
       </dependency>
       <dependency>
         <groupId>org.apache.spark</groupId>

@@ -3,6 +3,7 @@ package io.serac.spark;
 import com.google.common.base.Splitter;
 import io.serac.core.catalog.Catalog;
 import io.serac.core.metadata.Pin;
+import io.serac.spark.call.Routines;
 import io.serac.spark.catalog.CatalogOptions;
 import io.serac.spark.catalog.Namespaces;
 import io.serac.spark.catalog.Tables;
@@ -20,6 +21,7 @@ import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
 import org.apache.spark.sql.connector.catalog.FunctionCatalog;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.NamespaceChange;
+import org.apache.spark.sql.connector.catalog.ProcedureCatalog;
 import org.apache.spark.sql.connector.catalog.StagedTable;
 import org.apache.spark.sql.connector.catalog.StagingTableCatalog;
 import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
@@ -28,11 +30,13 @@ import org.apache.spark.sql.connector.catalog.TableCatalogCapability;
 import org.apache.spark.sql.connector.catalog.TableChange;
 import org.apache.spark.sql.connector.catalog.TableInfo;
 import org.apache.spark.sql.connector.catalog.functions.UnboundFunction;
+import org.apache.spark.sql.connector.catalog.procedures.UnboundProcedure;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /** The catalog that {@code spark.sql.catalog.NAME} names. It caches no table, so none is stale. */
 @SuppressWarnings("NullAway.Init") // Spark calls initialize before anything else
-public class SeracCatalog implements StagingTableCatalog, SupportsNamespaces, FunctionCatalog {
+public class SeracCatalog
+    implements StagingTableCatalog, SupportsNamespaces, FunctionCatalog, ProcedureCatalog {
   private String name;
   private CaseInsensitiveStringMap options;
   private Tables tables;
@@ -192,5 +196,15 @@ public class SeracCatalog implements StagingTableCatalog, SupportsNamespaces, Fu
   @Override
   public UnboundFunction loadFunction(Identifier id) throws NoSuchFunctionException {
     return SystemFunctions.find(id).orElseThrow(() -> new NoSuchFunctionException(id));
+  }
+
+  @Override
+  public Identifier[] listProcedures(String[] namespace) {
+    return new Routines(this, tables).list(namespace);
+  }
+
+  @Override
+  public UnboundProcedure loadProcedure(Identifier id) {
+    return new Routines(this, tables).load(id);
   }
 }

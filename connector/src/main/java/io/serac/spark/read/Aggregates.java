@@ -23,7 +23,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.connector.expressions.aggregate.AggregateFunc;
 import org.apache.spark.sql.connector.expressions.aggregate.Aggregation;
@@ -31,7 +30,6 @@ import org.apache.spark.sql.connector.expressions.aggregate.Count;
 import org.apache.spark.sql.connector.expressions.aggregate.CountStar;
 import org.apache.spark.sql.connector.expressions.aggregate.Max;
 import org.apache.spark.sql.connector.expressions.aggregate.Min;
-import org.apache.spark.sql.connector.read.LocalScan;
 import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -39,14 +37,6 @@ import org.jspecify.annotations.Nullable;
 /** Answers count, min and max from the manifests, where those give the exact answer. */
 final class Aggregates {
   private Aggregates() {}
-
-  private record Answer(String description, StructType readSchema, List<InternalRow> result)
-      implements LocalScan {
-    @Override
-    public InternalRow[] rows() {
-      return result.toArray(InternalRow[]::new);
-    }
-  }
 
   /** One aggregate. {@code column} is null for {@code count(*)}. */
   private record Term(AggregateFunc function, @Nullable Field column) {
@@ -79,7 +69,7 @@ final class Aggregates {
       schema = schema.add(term.function().describe(), SparkTypes.toSpark(term.type()));
       row.update(i, SparkValues.toSpark(term.type(), value(term, files)));
     }
-    return Optional.of(new Answer("statistics of " + table.name(), schema, List.of(row)));
+    return Optional.of(new LocalRows("statistics of " + table.name(), schema, List.of(row)));
   }
 
   private static Optional<Term> term(Schema schema, AggregateFunc function) {

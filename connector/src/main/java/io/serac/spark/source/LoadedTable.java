@@ -37,6 +37,10 @@ public record LoadedTable(
     return new LoadedTable(name, metadata, other, storage, committer);
   }
 
+  public LoadedTable committingWith(Committer other) {
+    return new LoadedTable(name, metadata, pin, storage, other);
+  }
+
   public Planner planner() {
     return new Planner(storage, Workers.shared(), metadata, schema());
   }

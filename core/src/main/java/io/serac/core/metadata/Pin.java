@@ -1,7 +1,8 @@
 package io.serac.core.metadata;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.primitives.Longs;
-import io.serac.core.error.ErrorCode;
 import io.serac.core.type.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -22,12 +23,8 @@ public record Pin(Schema schema, @Nullable Snapshot snapshot, @Nullable String b
     if (name.equals(Ref.MAIN)) {
       return ofMain(table);
     }
-    Ref ref = table.refs().get(name);
-    if (ref == null) {
-      throw ErrorCode.REF_NOT_FOUND.error(
-          "The table at %s has no branch or tag '%s'. See its refs table.", table.location(), name);
-    }
-    Snapshot snapshot = table.snapshot(ref.snapshotId());
+    Snapshot snapshot = table.snapshotOf(name);
+    Ref ref = requireNonNull(table.refs().get(name));
     return ref.isBranch() ? new Pin(table.schema(), snapshot, name) : ofSnapshot(table, snapshot);
   }
 

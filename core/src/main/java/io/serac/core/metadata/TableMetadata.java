@@ -169,6 +169,16 @@ public record TableMetadata(
     return Optional.ofNullable(refs.get(ref)).map(found -> snapshots.get(found.snapshotId()));
   }
 
+  /** The snapshot of a branch or tag that must exist. */
+  public Snapshot snapshotOf(String ref) {
+    return head(ref)
+        .orElseThrow(
+            () ->
+                ErrorCode.REF_NOT_FOUND.error(
+                    "The table at %s has no branch or tag '%s'. See its refs table.",
+                    location, ref));
+  }
+
   public Snapshot snapshot(long id) {
     Snapshot snapshot = snapshots.get(id);
     if (snapshot == null) {

@@ -1,0 +1,108 @@
+package io.serac.spark.call;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Lists;
+import io.serac.core.error.ErrorCode;
+import io.serac.spark.catalog.Tables;
+import io.serac.spark.source.LoadedTable;
+import io.serac.spark.table.SeracTable;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
+import org.apache.spark.sql.connector.catalog.CatalogPlugin;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.connector.expressions.Expressions;
+
+/** One call of a procedure: its arguments, and the catalog that it runs in. */
+public final class Call {
+  private final CatalogPlugin catalog;
+  private final SparkSession spark = SparkSession.active();
+  private final Tables tables;
+  private final List<Argument<?>> declared;
+  private final InternalRow values;
+  private final Set<Identifier> changed = ConcurrentHashMap.newKeySet();
+
+  Call(CatalogPlugin catalog, Tables tables, List<Argument<?>> declared, InternalRow values) {
+    this.catalog = catalog;
+    this.tables = tables;
+    this.declared = declared;
+    this.values = values;
+  }
+
+  /** Empty if the argument was left out or is NULL. */
+  public <T> Optional<T> find(Argument<T> argument) {
+    int index = declared.indexOf(argument);
+    return values.isNullAt(index)
+        ? Optional.empty()
+        : Optional.of(argument.reader().apply(values.get(index, argument.type())));
+  }
+
+  public <T> T get(Argument<T> argument) {
+    return find(argument)
+        .orElseThrow(
+            () ->
+                ErrorCode.INVALID_ARGUMENT.error(
+                    "The argument %s must not be NULL.", argument.name()));
+  }
+
+  /** Loads the latest version of {@link Argument#TABLE}. Spark's caches follow its commits. */
+  public LoadedTable table() {
+    Identifier id = identifier(get(Argument.TABLE));
+    Table found;
+    try {
+      found = tables.load(id);
+    } catch (NoSuchTableException e) {
+      throw ErrorCode.TABLE_NOT_FOUND.error(
+          e, "The catalog %s has no table %s.", catalog.name(), id);
+    }
+    if (!(found instanceof SeracTable ours)) {
+      throw ErrorCode.READ_ONLY.error("%s is a metadata table. Name the table itself.", id);
+    }
+    LoadedTable table = ours.loaded();
+    return table.committingWith(
+        operation -> {
+          changed.add(id);
+          return table.committer().commit(operation);
+        });
+  }
+
+  /** Reads a name as SQL would in this catalog. It may start with the catalog's own name. */
+  private Identifier identifier(String name) {
+    if (name.isBlank()) {
+      throw ErrorCode.INVALID_ARGUMENT.error("The table's name is empty.");
+    }
+    List<String> parts = Lists.newArrayList(Expressions.column(name).fieldNames());
+    if (parts.size() == 1) {
+      String current = spark.catalog().currentDatabase();
+      boolean isCurrent =
+          spark.catalog().currentCatalog().equals(catalog.name()) && !current.isEmpty();
+      parts.addAll(
+          0,
+          List.of(
+              isCurrent ? Expressions.column(current).fieldNames() : catalog.defaultNamespace()));
+    } else if (parts.get(0).equalsIgnoreCase(catalog.name())) {
+      parts.remove(0);
+    }
+    String last = parts.remove(parts.size() - 1);
+    return Identifier.of(parts.toArray(String[]::new), last);
+  }
+
+  /** A table's full name, quoted so that SQL reads it back whatever characters it holds. */
+  private String sqlName(Identifier id) {
+    return Stream.of(List.of(catalog.name()), List.of(id.namespace()), List.of(id.name()))
+        .flatMap(List::stream)
+        .map(part -> "`" + part.replace("`", "``") + "`")
+        .collect(joining("."));
+  }
+
+  void refreshCaches() {
+    changed.forEach(id -> spark.catalog().refreshTable(sqlName(id)));
+  }
+}
