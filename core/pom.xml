@@ -41,7 +41,6 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-      <version>2.0.17</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

@@ -45,7 +45,8 @@ public final class SparkTypes {
       case STRING, UUID -> DataTypes.StringType;
       case FIXED, BINARY -> DataTypes.BinaryType;
       case VARIANT -> DataTypes.VariantType;
-      case UNKNOWN, TIME, TIMESTAMP_NS, TIMESTAMPTZ_NS, GEOMETRY, GEOGRAPHY -> DataTypes.NullType;
+      case GEOMETRY, GEOGRAPHY -> Spatial.toSpark(type).orElse(DataTypes.NullType);
+      case UNKNOWN, TIME, TIMESTAMP_NS, TIMESTAMPTZ_NS -> DataTypes.NullType;
       case STRUCT -> toSpark((Type.Struct) type);
       case LIST -> new ArrayType(toSpark(inner.get(0).type()), !inner.get(0).required());
       case MAP ->
@@ -57,7 +58,8 @@ public final class SparkTypes {
   /** Whether Spark has a type for the values of this one, those of its fields aside. */
   public static boolean isMapped(Type type) {
     return switch (type.kind()) {
-      case TIME, TIMESTAMP_NS, TIMESTAMPTZ_NS, GEOMETRY, GEOGRAPHY -> false;
+      case TIME, TIMESTAMP_NS, TIMESTAMPTZ_NS -> false;
+      case GEOMETRY, GEOGRAPHY -> Spatial.toSpark(type).isPresent();
       default -> true;
     };
   }

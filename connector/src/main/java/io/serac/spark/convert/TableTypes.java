@@ -56,7 +56,7 @@ public final class TableTypes {
     } else if (type instanceof DecimalType decimal && decimal.scale() >= 0) {
       return Optional.of(new Type.Decimal(decimal.precision(), decimal.scale()));
     }
-    return Optional.ofNullable(SIMPLE.get(type));
+    return Optional.ofNullable(SIMPLE.get(type)).or(() -> Spatial.fromSpark(type));
   }
 
   private Type convert(DataType type, String column, int level) {

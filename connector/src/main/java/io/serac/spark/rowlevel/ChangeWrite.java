@@ -8,8 +8,6 @@ import io.serac.core.commit.Isolation;
 import io.serac.core.commit.Removal;
 import io.serac.core.commit.Staging;
 import io.serac.core.metadata.ContentFile;
-import io.serac.core.option.Option;
-import io.serac.core.option.Parser;
 import io.serac.core.scan.PlannedFile;
 import io.serac.core.type.ReservedFields;
 import io.serac.spark.rowlevel.RowLevelProperties.Mode;
@@ -41,14 +39,6 @@ import org.jspecify.annotations.Nullable;
  * commits the positions; copy-on-write first rewrites their files.
  */
 final class ChangeWrite implements Layout.Requested, DeltaWrite, DeltaBatchWrite {
-  /** The positions that the driver takes in messages, from all tasks together. */
-  private static final Option<Long> MAX_INLINE_POSITIONS =
-      new Option<>(
-          "spark.serac.maxDriverPositions",
-          "100000000",
-          Parser.NON_NEGATIVE_LONG,
-          "The most changed rows whose positions travel to the driver in memory, not through files.");
-
   private final RowChange change;
   private final LoadedTable table;
   private final CaseInsensitiveStringMap options;
@@ -107,7 +97,7 @@ final class ChangeWrite implements Layout.Requested, DeltaWrite, DeltaBatchWrite
         table.metadata().defaultSortOrderId(),
         layout.clustered(),
         change.keepsRowIds(),
-        Setting.fromSession(MAX_INLINE_POSITIONS) / info.numPartitions());
+        Setting.fromSession(WriteOptions.MAX_DRIVER_POSITIONS) / info.numPartitions());
   }
 
   @Override

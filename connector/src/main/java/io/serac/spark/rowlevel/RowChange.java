@@ -3,9 +3,13 @@ package io.serac.spark.rowlevel;
 import static java.util.Objects.requireNonNull;
 
 import io.serac.core.commit.ReadSet;
+import io.serac.core.error.ErrorCode;
 import io.serac.core.filter.Filter;
 import io.serac.core.scan.PlannedFile;
+import io.serac.core.type.Field;
 import io.serac.core.type.ReservedFields;
+import io.serac.core.type.Schema;
+import io.serac.spark.read.MetadataColumns;
 import io.serac.spark.read.SeracScanBuilder;
 import io.serac.spark.source.LoadedTable;
 import java.util.HashMap;
@@ -32,6 +36,13 @@ public final class RowChange implements SupportsDelta {
   private @Nullable SourceKeys sourceKeys;
 
   public RowChange(LoadedTable table, RowLevelOperationInfo info) {
+    for (Field hidden : MetadataColumns.fields(table)) {
+      if (Schema.child(table.schema().struct(), hidden.name(), false).isPresent()) {
+        throw ErrorCode.INVALID_SCHEMA.error(
+            "Column %s of %s hides the metadata column that identifies changed rows. Rename it.",
+            hidden.name(), table.name());
+      }
+    }
     this.table = table;
     this.info = info;
     this.properties =

@@ -13,6 +13,7 @@ import io.serac.spark.convert.FieldReader;
 import io.serac.spark.read.FileSource;
 import io.serac.spark.read.RowFilter;
 import io.serac.spark.source.LoadedTable;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -23,14 +24,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks into the files of a concurrent commit for rows that a statement would have read. */
 public final class RowProbe implements ReadSet.Probe {
-  /** The driver opens at most this much for one statement; beyond it, it assumes a conflict. */
-  private static final long MAX_BYTES = 2L << 30;
+  /** The driver looks at the keys of at most this many rows; beyond it, it assumes a conflict. */
+  private static final long MAX_ROWS = 250_000_000;
 
   private final FileSource source;
   private final RowFilter filter;
   private final Type.Struct projection;
   private final Predicate<InternalRow> hasKey;
-  private long bytesLeft = MAX_BYTES;
+  private final Set<String> opened = new HashSet<>();
+  private long rowsLeft = MAX_ROWS;
 
   private RowProbe(LoadedTable table, Filter filter, @Nullable SourceKeys keys) {
     this.source = FileSource.of(table, CaseInsensitiveStringMap.empty());
@@ -50,8 +52,10 @@ public final class RowProbe implements ReadSet.Probe {
 
   @Override
   public boolean mayHoldRow(ContentFile file, @Nullable Positions among) {
-    bytesLeft -= file.sizeInBytes();
-    if (bytesLeft < 0 || file.format() != ContentFile.Format.PARQUET) {
+    if (opened.add(file.path())) {
+      rowsLeft -= among == null ? file.recordCount() : among.size();
+    }
+    if (rowsLeft < 0 || file.format() != ContentFile.Format.PARQUET) {
       return true;
     }
     int position = projection.fields().size() - 1;

@@ -11,6 +11,7 @@ import io.serac.spark.convert.SparkTypes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.spark.TaskContext;
 import org.apache.spark.util.AccumulatorV2;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +60,10 @@ public final class SourceKeys extends AccumulatorV2<List<@Nullable Object>, Sour
       sawNull[i] |= value == null;
       widen(i, value);
     }
-    addHash(hash(key));
+    // Every task sends its hashes to the driver, so each gets a share, with room for some skew.
+    TaskContext task = TaskContext.get();
+    overflowed |= task != null && count >= 4L * MAX_HASHES / task.numPartitions();
+    addHash(overflowed ? 0 : hash(key));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.serac.spark.write;
 
 import io.serac.core.error.ErrorCode;
+import io.serac.core.filter.Filter;
 import io.serac.spark.convert.SparkFilters;
 import io.serac.spark.source.LoadedTable;
 import java.util.Arrays;
@@ -32,6 +33,9 @@ public final class SeracWriteBuilder implements SupportsOverwriteV2, SupportsDyn
       throw ErrorCode.UNSUPPORTED_FEATURE.error(
           "Cannot overwrite the rows of %s where %s. Compare columns with constants, or use MERGE.",
           table.name(), Arrays.toString(predicates));
+    }
+    if (bound.filter().equals(Filter.allRows()) && WriteOptions.DYNAMIC_OVERWRITE.from(options)) {
+      return overwriteDynamicPartitions();
     }
     effect = new Overwrite(table, options, Optional.of(bound.filter()));
     return this;

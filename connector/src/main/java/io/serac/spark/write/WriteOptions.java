@@ -1,5 +1,6 @@
 package io.serac.spark.write;
 
+import com.google.common.collect.ImmutableMap;
 import io.serac.core.metadata.ContentFile;
 import io.serac.core.option.Option;
 import io.serac.core.option.Parser;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
@@ -88,6 +90,12 @@ public final class WriteOptions {
           "serializable",
           Parser.oneOf(OverwriteIsolation.class),
           "Which concurrent changes to the overwritten rows make an overwrite fail.");
+  public static final Option<Boolean> DYNAMIC_OVERWRITE =
+      new Option<>(
+          "overwrite-mode",
+          "static",
+          Parser.oneOf(ImmutableMap.of("static", false, "dynamic", true)),
+          "With `dynamic`, an overwrite of the whole table replaces only the partitions that it has rows for.");
   public static final Option<Long> VALIDATE_FROM =
       new Option<>(
           "validate-from-snapshot-id",
@@ -98,7 +106,34 @@ public final class WriteOptions {
       new Option<>(
           "snapshot-property.", null, Parser.TEXT, "Adds an entry to the snapshot's summary.");
 
+  public static final Option<Boolean> MERGE_SCHEMA =
+      new Option<>(
+          "mergeSchema",
+          "false",
+          Parser.BOOLEAN,
+          "Adds the columns of a write by name that the table lacks. Also spelled `merge-schema`.");
+  public static final Option<Boolean> MERGE_SCHEMA_IN_SESSION =
+      new Option<>(
+          "spark.sql.iceberg.merge-schema",
+          "false",
+          Parser.BOOLEAN,
+          "The default of the write option `mergeSchema`.");
+
+  public static final Option<Long> MAX_DRIVER_POSITIONS =
+      new Option<>(
+          "spark.serac.maxDriverPositions",
+          "100000000",
+          Parser.NON_NEGATIVE_LONG,
+          "The most changed rows whose positions travel to the driver in memory, not through files.");
+
   private WriteOptions() {}
+
+  public static boolean mergesSchema(CaseInsensitiveStringMap options) {
+    return MERGE_SCHEMA
+        .find(options)
+        .or(() -> Optional.ofNullable(options.get("merge-schema")).map(MERGE_SCHEMA::parse))
+        .orElseGet(() -> Setting.fromSession(MERGE_SCHEMA_IN_SESSION));
+  }
 
   /** The table's properties, with the statement's choice of compression in their place. */
   static Map<String, String> fileProperties(LoadedTable table, CaseInsensitiveStringMap options) {

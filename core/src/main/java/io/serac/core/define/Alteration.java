@@ -14,6 +14,10 @@ public record Alteration(List<Change> changes) implements Operation {
 
   @Override
   public Proposal plan(TableMetadata base, Staging staging) {
+    return plan(base);
+  }
+
+  Proposal plan(TableMetadata base) {
     Revision revision = new Revision(base);
     changes.forEach(change -> change.applyTo(revision));
     EvolutionRules.check(revision);

@@ -1,7 +1,6 @@
 package io.serac.core.define;
 
 import com.google.common.collect.Maps;
-import io.serac.core.commit.Operation;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.type.Field;
 import io.serac.core.type.Schema;
@@ -72,7 +71,7 @@ public final class SchemaChanges {
    * Adds, as optional, the fields of {@code incoming} that the table lacks by name, and widens the
    * types that are wider there. Any other difference is left for the write to cast or refuse.
    */
-  public static Operation unionWith(Type.Struct incoming, boolean caseSensitive) {
+  public static Alteration unionWith(Type.Struct incoming, boolean caseSensitive) {
     return Alteration.of(
         revision ->
             revision.setColumns(

@@ -5,6 +5,7 @@ import io.serac.core.type.Schema;
 import io.serac.core.type.Type;
 import io.serac.spark.rowlevel.SourceKeys;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.Inner$;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -29,16 +31,21 @@ import org.apache.spark.sql.types.DataTypes;
  * The terms of a MERGE's condition that equate a column of the target with a value of the source.
  *
  * @param values the source's side of each term, in the order of {@code seen}'s columns
+ * @param preconditions the terms on the source alone, if the join drops the rows that fail them
  */
-record JoinKeys(SourceKeys seen, List<Expression> values) {
+record JoinKeys(SourceKeys seen, List<Expression> values, List<Expression> preconditions) {
 
   static Optional<JoinKeys> of(Join join, LogicalPlan target, Schema schema) {
     Map<Field, Expression> keys = new LinkedHashMap<>();
+    List<Expression> preconditions = new ArrayList<>();
     Deque<Expression> terms = new ArrayDeque<>(Plans.list(join.condition().toList()));
     while (!terms.isEmpty()) {
       Expression term = terms.pop();
       if (term instanceof And and) {
         terms.addAll(List.of(and.left(), and.right()));
+      } else if (join.joinType().equals(Inner$.MODULE$)
+          && term.references().intersect(target.outputSet()).isEmpty()) {
+        preconditions.add(term);
       } else if (term instanceof EqualTo || term instanceof EqualNullSafe) {
         List<Expression> sides =
             List.of(((BinaryComparison) term).left(), ((BinaryComparison) term).right());
@@ -56,7 +63,7 @@ record JoinKeys(SourceKeys seen, List<Expression> values) {
     }
     SourceKeys seen = new SourceKeys(List.copyOf(keys.keySet()));
     SparkSession.active().sparkContext().register(seen);
-    return Optional.of(new JoinKeys(seen, List.copyOf(keys.values())));
+    return Optional.of(new JoinKeys(seen, List.copyOf(keys.values()), preconditions));
   }
 
   /** The target's column that an expression is, perhaps widened from int to long. */
@@ -75,7 +82,12 @@ record JoinKeys(SourceKeys seen, List<Expression> values) {
   /** The source, noting each row's key as it passes. */
   LogicalPlan watch(LogicalPlan source) {
     DataType[] types = values.stream().map(Expression::dataType).toArray(DataType[]::new);
+    // Spark pushes no term past the noting, yet one may guard a key's cast or prune the source.
+    LogicalPlan rows = source;
+    for (Expression term : preconditions) {
+      rows = new Filter(term, rows);
+    }
     return new Filter(
-        new ApplyFunctionExpression(new NoteKey(seen, types), Plans.seq(values)), source);
+        new ApplyFunctionExpression(new NoteKey(seen, types), Plans.seq(values)), rows);
   }
 }

@@ -39,6 +39,12 @@ final class Plans {
     return plan.withNewChildren(seq(List.of(children)));
   }
 
+  /** A copy of a node with one of its parts replaced, whatever its constructor takes. */
+  static LogicalPlan replacing(LogicalPlan plan, Object part, Object replacement) {
+    List<Object> parts = list(plan.productIterator().toSeq());
+    return plan.makeCopy(parts.stream().map(each -> each == part ? replacement : each).toArray());
+  }
+
   static <T> Seq<T> seq(List<T> list) {
     return CollectionConverters.asScala(list).toList();
   }

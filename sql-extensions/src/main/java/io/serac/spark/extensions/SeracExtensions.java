@@ -8,6 +8,8 @@ import scala.runtime.BoxedUnit;
 public final class SeracExtensions extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
+    // Hint rules are the only ones that run before Spark checks a write's columns.
+    extensions.injectHintResolutionRule(MergeWrittenSchema::new);
     extensions.injectPostHocResolutionRule(session -> new TrackMergeReads());
     extensions.injectPostHocResolutionRule(session -> new ExemptDeletesFromChecks());
     return BoxedUnit.UNIT;

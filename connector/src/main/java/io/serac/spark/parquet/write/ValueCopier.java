@@ -3,6 +3,7 @@ package io.serac.spark.parquet.write;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.type.Type;
 import io.serac.spark.convert.SparkValues;
+import io.serac.spark.convert.Spatial;
 import java.util.UUID;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -45,7 +46,13 @@ final class ValueCopier {
     }
     BinaryBuffer bytes = (BinaryBuffer) buffer;
     long before = bytes.plainSize();
-    if (kind != Type.Kind.UUID && source instanceof UnsafeRow row) {
+    if (Spatial.isSpatial(type)) {
+      byte[] value = array(source, index);
+      bytes.add(
+          value,
+          Platform.BYTE_ARRAY_OFFSET + Spatial.HEADER_SIZE,
+          value.length - Spatial.HEADER_SIZE);
+    } else if (kind != Type.Kind.UUID && source instanceof UnsafeRow row) {
       long offsetAndLength = row.getLong(index);
       add(
           bytes,
@@ -80,6 +87,8 @@ final class ValueCopier {
     return switch (kind) {
       case UUID -> SparkValues.parseUuid(source.getUTF8String(index)).array();
       case DECIMAL -> decimal(source, index).toJavaBigDecimal().unscaledValue().toByteArray();
+      case GEOMETRY -> source.getGeometry(index).getBytes();
+      case GEOGRAPHY -> source.getGeography(index).getBytes();
       default -> source.getBinary(index);
     };
   }

@@ -4,6 +4,7 @@ import static com.google.common.base.Verify.verify;
 
 import io.serac.core.type.Type;
 import io.serac.core.type.Values;
+import io.serac.spark.convert.Spatial;
 import io.serac.spark.parquet.read.decode.ByteCursor;
 import io.serac.spark.parquet.read.file.FileField;
 import io.serac.spark.vector.ByteHeap;
@@ -40,7 +41,10 @@ public final class Conversions {
               ? each(bits -> Double.doubleToRawLongBits(Float.intBitsToFloat((int) bits)))
               : noneIf(type.kind() == Type.Kind.FLOAT);
       case DOUBLE -> noneIf(type.kind() == Type.Kind.DOUBLE);
-      case BYTE_ARRAY -> noneIf(type.kind() == Type.Kind.STRING || type.kind() == Type.Kind.BINARY);
+      case BYTE_ARRAY ->
+          Spatial.isSpatial(type)
+              ? prefixed(Spatial.header(type))
+              : noneIf(type.kind() == Type.Kind.STRING || type.kind() == Type.Kind.BINARY);
       case FIXED_LEN_BYTE_ARRAY -> fromFixed(leaf.element().getType_length(), type);
     };
   }
@@ -123,6 +127,18 @@ public final class Conversions {
         .put(offset, (byte) (negative ? -1 : 0))
         .putLong(offset + 1, number);
     return Slots.span(offset, 1 + Long.BYTES);
+  }
+
+  private static Conversion prefixed(byte[] header) {
+    return eachSpan(
+        (span, heap) -> {
+          int length = header.length + Slots.length(span);
+          int offset = heap.allocate(length);
+          ByteBuffer.wrap(heap.bytes(), offset, length)
+              .put(header)
+              .put(heap.bytes(), Slots.offset(span), Slots.length(span));
+          return Slots.span(offset, length);
+        });
   }
 
   private static long narrow(long span, ByteHeap heap) {

@@ -1,0 +1,100 @@
+package io.serac.spark;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.serac.core.define.CheckConstraint;
+import io.serac.core.metadata.MetricsModes;
+import io.serac.core.option.Option;
+import io.serac.core.option.TableProperties;
+import io.serac.spark.parquet.write.ParquetProperties;
+import io.serac.spark.read.ReadOptions;
+import io.serac.spark.rowlevel.RowLevelProperties;
+import io.serac.spark.source.Setting;
+import io.serac.spark.write.WriteOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Generates the configuration page from the declarations; {@code -Dserac.regenerate} saves it. */
+class ConfigurationPageTest {
+  private static final Path PAGE = Path.of("../docs/configuration.md");
+  private static final String INTRODUCTION =
+      """
+      # Configuration
+
+      This page is generated: `mvn test -pl connector -am -Dtest=ConfigurationPageTest -Dserac.regenerate`.
+
+      An option wins over a session setting, which wins over a table property. Values may be in any letter case. A key
+      that ends in a dot is a prefix. Other properties are kept, and ignored. Catalog options are in [SQL](sql.md).
+      """;
+
+  @Test
+  void thePageListsWhatIsDeclared() throws IOException, IllegalAccessException {
+    List<Option<?>> properties =
+        new ArrayList<>(
+            Option.declaredIn(
+                TableProperties.class,
+                MetricsModes.class,
+                ParquetProperties.class,
+                CheckConstraint.class));
+    for (RowLevelProperties command :
+        List.of(RowLevelProperties.DELETE, RowLevelProperties.UPDATE, RowLevelProperties.MERGE)) {
+      properties.addAll(List.of(command.mode(), command.isolation(), command.distribution()));
+    }
+    Map<String, String> overrides = new HashMap<>();
+    for (Class<?> holder : List.of(ReadOptions.class, WriteOptions.class)) {
+      for (var constant : holder.getFields()) {
+        if (constant.get(null) instanceof Setting<?> setting) {
+          properties.add(setting.property());
+          String session =
+              setting.sessionKey() == null ? "" : ", setting `" + setting.sessionKey() + "`";
+          overrides.put(
+              setting.property().key(), " Option `" + setting.optionKey() + "`" + session + ".");
+        }
+      }
+    }
+    List<Option<?>> reads = Option.declaredIn(ReadOptions.class);
+    List<Option<?>> writes = Option.declaredIn(WriteOptions.class);
+    Predicate<Option<?>> ofSession = option -> option.key().startsWith("spark.");
+    String page =
+        INTRODUCTION
+            + section("Table properties", properties.stream(), overrides)
+            + section("Read options", reads.stream().filter(ofSession.negate()), Map.of())
+            + section("Write options", writes.stream().filter(ofSession.negate()), Map.of())
+            + section(
+                "Session settings",
+                Stream.concat(reads.stream(), writes.stream()).filter(ofSession),
+                Map.of());
+
+    if (System.getProperty("serac.regenerate") != null) {
+      Files.writeString(PAGE, page);
+    }
+    assertThat(PAGE).hasContent(page);
+  }
+
+  private static String section(
+      String title, Stream<Option<?>> options, Map<String, String> notes) {
+    return options
+        .distinct()
+        .sorted(Comparator.comparing(Option::key))
+        .map(
+            option ->
+                "| `%s` | %s | %s%s |\n"
+                    .formatted(
+                        option.key(),
+                        option.defaultText() == null ? "" : "`" + option.defaultText() + "`",
+                        option.doc(),
+                        notes.getOrDefault(option.key(), "")))
+        .collect(
+            joining("", "\n## " + title + "\n\n| Key | Default | Meaning |\n|---|---|---|\n", ""));
+  }
+}
