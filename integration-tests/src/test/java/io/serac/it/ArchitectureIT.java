@@ -56,10 +56,13 @@ class ArchitectureIT {
           "io.serac.spark.inspect",
           "io.serac.spark.table",
           "io.serac.spark.catalog",
+          "io.serac.spark.call",
           "io.serac.spark",
           "iceberg",
           // sql-extensions
-          "io.serac.spark.extensions");
+          "io.serac.spark.extensions",
+          // procedures
+          "io.serac.spark.procedures");
 
   private static final URL JAR =
       SeracCatalog.class.getProtectionDomain().getCodeSource().getLocation();

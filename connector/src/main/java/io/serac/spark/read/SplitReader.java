@@ -59,7 +59,11 @@ public final class SplitReader implements BatchReader {
         columns[i] = Constants.vector(field.type(), file.file().partition().specId());
       } else if (field.id() == ReservedFields.PARTITION_ID) {
         Partition partition = file.file().partition();
-        columns[i] = Constants.vector(field.type(), source.spec(partition).valuesById(partition));
+        boolean isUnpartitioned = field.type().fields().isEmpty();
+        columns[i] =
+            Constants.vector(
+                field.type(),
+                isUnpartitioned ? null : source.spec(partition).valuesById(partition));
       } else if (isComputed(field)) {
         columns[i] = new OnHeapColumnVector(source.batchSize(), SparkTypes.toSpark(field.type()));
         needed.add(ReservedFields.POSITION);

@@ -45,9 +45,9 @@ public record RowLevelProperties(
             prefix + ".distribution-mode",
             null,
             Parser.oneOf(DistributionMode.class),
-            "How the new rows of "
-                + command
-                + " are shuffled, if not as `write.distribution-mode` says."));
+            command == Command.DELETE
+                ? "Has no effect, since DELETE shuffles no rows."
+                : "How the new rows of " + command + " are shuffled, if not by partition."));
   }
 
   public Isolation isolationOf(LoadedTable table) {

@@ -61,11 +61,6 @@ public final class MetricsModes implements Serializable {
     this.outsideSchema = new Rule(outsideSchema, BoundTruncation.WHOLE);
   }
 
-  /** Keeps everything, as position delete files need: their bounds name the data file. */
-  public static MetricsModes full() {
-    return new MetricsModes(Map.of(), MetricsMode.FULL);
-  }
-
   /** A mode set for a column by name wins over the default and over the sort order. */
   public static MetricsModes of(
       Schema schema, Map<String, String> properties, Set<Integer> sortedFieldIds) {

@@ -60,11 +60,6 @@ class MetricsModesTest {
         .isEqualTo(FILE);
   }
 
-  @Test
-  void fullKeepsEverything() {
-    assertThat(MetricsModes.full().apply(FILE)).isEqualTo(FILE);
-  }
-
   @ParameterizedTest
   @ValueSource(strings = {"some", "truncate(0)", "truncate()", "truncate(99999999999)"})
   void refusesOtherModes(String mode) {
