@@ -3,7 +3,6 @@ package io.serac.spark;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.serac.core.define.CheckConstraint;
 import io.serac.core.metadata.MetricsModes;
 import io.serac.core.option.Option;
 import io.serac.core.option.TableProperties;
@@ -41,11 +40,7 @@ class ConfigurationPageTest {
   void thePageListsWhatIsDeclared() throws IOException, IllegalAccessException {
     List<Option<?>> properties =
         new ArrayList<>(
-            Option.declaredIn(
-                TableProperties.class,
-                MetricsModes.class,
-                ParquetProperties.class,
-                CheckConstraint.class));
+            Option.declaredIn(TableProperties.class, MetricsModes.class, ParquetProperties.class));
     for (RowLevelProperties command :
         List.of(RowLevelProperties.DELETE, RowLevelProperties.UPDATE, RowLevelProperties.MERGE)) {
       properties.addAll(List.of(command.mode(), command.isolation(), command.distribution()));

@@ -48,7 +48,7 @@ public final class TableDescription {
   public static Map<String, String> properties(TableMetadata table) {
     Map<String, String> shown = new TreeMap<>(table.properties());
     shown.keySet().removeAll(TableChanges.DERIVED_PROPERTIES);
-    shown.keySet().removeIf(key -> key.startsWith(CheckConstraint.PROPERTIES.key()));
+    shown.keySet().removeIf(key -> key.startsWith(TableProperties.CONSTRAINTS.key()));
     shown.put(TableCatalog.PROP_PROVIDER, "iceberg");
     shown.put(TableCatalog.PROP_LOCATION, table.location());
     shown.put("format", "iceberg/" + shown.getOrDefault("write.format.default", "parquet"));

@@ -9,6 +9,7 @@ import io.serac.core.error.ErrorCode;
 import io.serac.core.error.SeracException;
 import io.serac.core.metadata.Snapshot;
 import io.serac.core.metadata.TableMetadata;
+import io.serac.core.option.TableProperties;
 import io.serac.core.storage.InputFile;
 import io.serac.core.storage.Storage;
 import java.nio.file.AccessDeniedException;
@@ -90,7 +91,7 @@ final class Publication {
   }
 
   private CommitOutcome confirm() {
-    if (!baseStands()) {
+    if (!baseStands() || isOvertaken()) {
       return judgeByHistory(true);
     }
     Optional<String> twin =
@@ -128,6 +129,12 @@ final class Publication {
     }
   }
 
+  /** Where names are freed, the base itself may be a late writer's file. Only a listing tells. */
+  private boolean isOvertaken() {
+    return TableProperties.DELETE_OLD_METADATA.from(base.properties())
+        && files.highestListed().filter(file -> VersionFiles.versionOf(file) > version).isPresent();
+  }
+
   private boolean isSameTable(TableMetadata other) {
     return Objects.equals(other.uuid(), next.uuid());
   }
@@ -146,7 +153,7 @@ final class Publication {
       // A version in the log has never been deleted, so its file is the first of that name.
       return fileIsOurs ? new Committed(next) : new LostRace();
     }
-    if (fileIsOurs) {
+    if (fileIsOurs && !baseStands()) {
       storage.delete(path);
     }
     if (later.isEmpty()) {

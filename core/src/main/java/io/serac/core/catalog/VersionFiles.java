@@ -52,7 +52,10 @@ record VersionFiles(Storage storage, String tableFolder) {
     for (Optional<String> next = latest; next.isPresent(); next = find(versionOf(next.get()) + 1)) {
       latest = next;
     }
-    return latest;
+    // A late writer can fill a freed name, but then the version before it is gone.
+    return latest
+        .filter(path -> versionOf(path) == 1 || find(versionOf(path) - 1).isPresent())
+        .or(this::highestListed);
   }
 
   Optional<String> highestListed() {

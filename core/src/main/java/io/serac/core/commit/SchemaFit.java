@@ -1,6 +1,7 @@
 package io.serac.core.commit;
 
 import io.serac.core.metadata.TableMetadata;
+import io.serac.core.option.TableProperties;
 import io.serac.core.type.Field;
 import io.serac.core.type.Schema;
 import java.util.List;
@@ -9,7 +10,7 @@ import java.util.Optional;
 
 /** Compares the columns and constraints that a change was planned on with those of {@code now}. */
 record SchemaFit(FileChange change, TableMetadata now) {
-  private static final String CONSTRAINT_PREFIX = "serac.constraint.";
+  private static final String CONSTRAINT_PREFIX = TableProperties.CONSTRAINTS.key();
 
   /** What another commit did that the change cannot follow, as the rest of a sentence. */
   Optional<String> misfit() {

@@ -1,7 +1,6 @@
 package io.serac.core.define;
 
-import io.serac.core.option.Option;
-import io.serac.core.option.Parser;
+import io.serac.core.option.TableProperties;
 import io.serac.core.type.Field;
 import java.util.List;
 import java.util.Map;
@@ -12,12 +11,6 @@ import java.util.regex.Pattern;
 
 /** A condition that every written row must meet, kept in a table property as Spark SQL. */
 public record CheckConstraint(String name, String sql) {
-  public static final Option<String> PROPERTIES =
-      new Option<>(
-          "serac.constraint.",
-          null,
-          Parser.TEXT,
-          "The condition of the CHECK constraint that the rest of the key names.");
 
   private static final Pattern TOKEN =
       Pattern.compile(
@@ -28,13 +21,13 @@ public record CheckConstraint(String name, String sql) {
           Pattern.DOTALL | Pattern.UNICODE_CHARACTER_CLASS);
 
   public static List<CheckConstraint> in(Map<String, String> properties) {
-    return PROPERTIES.family(properties).entrySet().stream()
+    return TableProperties.CONSTRAINTS.family(properties).entrySet().stream()
         .map(entry -> new CheckConstraint(entry.getKey(), entry.getValue()))
         .toList();
   }
 
   String key() {
-    return PROPERTIES.key() + name;
+    return TableProperties.CONSTRAINTS.key() + name;
   }
 
   /**

@@ -50,7 +50,7 @@ public final class TableChanges {
       throw ErrorCode.INVALID_OPTION.error(
           "'%s' describes the table's state, and cannot be set as a property.", key);
     }
-    if (key.startsWith(CheckConstraint.PROPERTIES.key())) {
+    if (key.startsWith(TableProperties.CONSTRAINTS.key())) {
       throw ErrorCode.INVALID_OPTION.error(
           "'%s' cannot be set as a property. Use ADD CONSTRAINT, which checks existing rows.", key);
     }
@@ -113,7 +113,7 @@ public final class TableChanges {
       if (found.isEmpty() && !ifExists) {
         throw ErrorCode.INVALID_ARGUMENT.error(
             "The table has no constraint %s. Its constraints are %s.",
-            name, CheckConstraint.PROPERTIES.family(revision.properties).keySet());
+            name, TableProperties.CONSTRAINTS.family(revision.properties).keySet());
       }
       found.ifPresent(constraint -> revision.properties.remove(constraint.key()));
     };

@@ -53,6 +53,12 @@ public final class TableProperties {
           null,
           Parser.TEXT,
           "JSON that gives field ids to the columns of files written without them.");
+  public static final Option<String> CONSTRAINTS =
+      new Option<>(
+          "serac.constraint.",
+          null,
+          Parser.TEXT,
+          "The condition of the CHECK constraint that the rest of the key names.");
   public static final Option<Boolean> GC_ENABLED =
       new Option<>(
           "gc.enabled", "true", Parser.BOOLEAN, "Whether the table's files may ever be deleted.");

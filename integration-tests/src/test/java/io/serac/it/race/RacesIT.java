@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.CommandExecutionMode;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -37,12 +39,11 @@ class RacesIT {
 
   private void race(String late, String early) throws Exception {
     var state = SparkSession.active().sessionState();
-    SparkPlan planned =
-        state
-            .executePlan(state.sqlParser().parsePlan(late), CommandExecutionMode.SKIP())
-            .executedPlan();
+    QueryExecution query =
+        state.executePlan(state.sqlParser().parsePlan(late), CommandExecutionMode.SKIP());
+    SparkPlan planned = query.executedPlan();
     lake.run(Engine.SERAC, early);
-    planned.executeCollect();
+    SQLExecution.withNewExecutionId(query, scala.Option.empty(), planned::executeCollect);
   }
 
   private void assertConflict(String late, String early, String operation) {
