@@ -29,8 +29,9 @@ record Statement(
   void run(Lake lake, Engine writer, Map<String, String> variables) {
     boolean isQuery = sql.startsWith("SELECT") || sql.startsWith("SHOW");
     Engine engine = isQuery ? Engine.SERAC : writer;
-    String text =
-        new StringSubstitutor(variables).setEnableUndefinedVariableException(true).replace(sql);
+    StringSubstitutor values =
+        new StringSubstitutor(variables).setEnableUndefinedVariableException(true);
+    String text = values.replace(sql);
     if (error != null) {
       // Iceberg has no codes of its own, so where Serac gives one, any refusal will do.
       boolean isComparable = engine == Engine.SERAC || !error.startsWith("SERAC_");
@@ -41,7 +42,8 @@ record Statement(
     } else if (isQuery || rows != null || filesScanned != null) {
       assertThat(rows).as("the rows that the script expects").isNotNull();
       Result result = lake.query(engine, text);
-      assertThat(result.rows()).containsExactlyInAnyOrderElementsOf(rows);
+      assertThat(result.rows())
+          .containsExactlyInAnyOrderElementsOf(rows.stream().map(values::replace).toList());
       if (filesScanned != null) {
         assertThat(result.filesScanned()).as("files scanned").isEqualTo(filesScanned.longValue());
       }
