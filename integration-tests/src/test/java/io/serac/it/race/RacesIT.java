@@ -69,7 +69,8 @@ class RacesIT {
         UPSERT.formatted("(2, 'early'), (4, 'early')"));
 
     assertThat(rows()).containsExactly("1|late", "2|early", "3|late", "4|early", "5|late");
-    assertThat(lake.agreedRows("SELECT record_count FROM db.t.delete_files")).containsExactly("3");
+    assertThat(lake.query(Engine.SERAC, "SELECT record_count FROM db.t.delete_files").rows())
+        .containsExactly("3");
   }
 
   @Test
