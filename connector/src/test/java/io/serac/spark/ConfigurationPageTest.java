@@ -4,17 +4,12 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.serac.core.compaction.CompactionOptions;
-import io.serac.core.maintenance.CleanupProperties;
-import io.serac.core.metadata.MetricsModes;
-import io.serac.core.migration.MigrationProperties;
 import io.serac.core.option.Option;
-import io.serac.core.option.TableProperties;
 import io.serac.core.view.ViewProperties;
-import io.serac.spark.format.FileFormats;
+import io.serac.spark.catalog.DeclaredProperties;
 import io.serac.spark.maintenance.Cleanups;
 import io.serac.spark.read.ReadOptions;
 import io.serac.spark.rowlevel.MergeKeys;
-import io.serac.spark.rowlevel.RowLevelProperties;
 import io.serac.spark.source.AuditSession;
 import io.serac.spark.source.Setting;
 import io.serac.spark.write.FileCopier;
@@ -22,7 +17,6 @@ import io.serac.spark.write.WriteOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -47,23 +41,10 @@ class ConfigurationPageTest {
 
   @Test
   void thePageListsWhatIsDeclared() throws IOException, IllegalAccessException {
-    List<Option<?>> properties = new ArrayList<>(FileFormats.properties());
-    properties.addAll(
-        Option.declaredIn(
-            TableProperties.class,
-            MetricsModes.class,
-            CleanupProperties.class,
-            MigrationProperties.class,
-            AuditSession.class));
-    for (RowLevelProperties command :
-        List.of(RowLevelProperties.DELETE, RowLevelProperties.UPDATE, RowLevelProperties.MERGE)) {
-      properties.addAll(List.of(command.mode(), command.isolation(), command.distribution()));
-    }
     Map<String, String> overrides = new HashMap<>();
     for (Class<?> holder : List.of(ReadOptions.class, WriteOptions.class)) {
       for (var constant : holder.getFields()) {
         if (constant.get(null) instanceof Setting<?> setting) {
-          properties.add(setting.property());
           String session =
               setting.sessionKey() == null ? "" : ", setting `" + setting.sessionKey() + "`";
           overrides.put(
@@ -76,7 +57,7 @@ class ConfigurationPageTest {
     Predicate<Option<?>> ofSession = option -> option.key().startsWith("spark.");
     String page =
         INTRODUCTION
-            + section("Table properties", properties.stream().filter(ofSession.negate()), overrides)
+            + section("Table properties", DeclaredProperties.ALL.stream(), overrides)
             + section("View properties", Option.declaredIn(ViewProperties.class).stream(), Map.of())
             + section("Read options", reads.stream().filter(ofSession.negate()), Map.of())
             + section("Write options", writes.stream().filter(ofSession.negate()), Map.of())

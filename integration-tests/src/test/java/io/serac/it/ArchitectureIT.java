@@ -42,6 +42,7 @@ class ArchitectureIT {
           "io.serac.core.maintenance",
           "io.serac.core.compaction",
           "io.serac.core.migration",
+          "io.serac.core.upkeep",
           // connector
           "io.serac.spark.compat",
           "io.serac.spark.convert",
@@ -65,6 +66,7 @@ class ArchitectureIT {
           "io.serac.spark.rowlevel",
           "io.serac.spark.maintenance",
           "io.serac.spark.compaction",
+          "io.serac.spark.upkeep",
           "io.serac.spark.inspect",
           "io.serac.spark.table",
           "io.serac.spark.hive",

@@ -1,5 +1,6 @@
 package io.serac.spark.catalog;
 
+import com.google.common.collect.Iterables;
 import io.serac.core.define.Alteration;
 import io.serac.core.define.Change;
 import io.serac.core.define.Position;
@@ -40,10 +41,10 @@ record Alterations(TableMetadata table, UnaryOperator<String> locate) {
     } else if (change instanceof TableChange.ColumnChange column) {
       return alter(table.schema().field(List.of(column.fieldNames()), false), column);
     } else if (change instanceof TableChange.SetProperty set) {
-      Definitions.checkProperties(Map.of(set.property(), set.value()));
+      Map<String, String> stored = Definitions.checked(Map.of(set.property(), set.value()));
       return set.property().equals(TableCatalog.PROP_LOCATION)
           ? TableChanges.setLocation(locate.apply(set.value()))
-          : TableChanges.setProperty(set.property(), set.value());
+          : TableChanges.setProperty(set.property(), Iterables.getOnlyElement(stored.values()));
     } else if (change instanceof TableChange.RemoveProperty remove) {
       return TableChanges.unsetProperty(remove.property());
     } else if (change instanceof TableChange.ClusterBy cluster) {

@@ -1,19 +1,15 @@
 package io.serac.spark.catalog;
 
+import com.google.common.collect.Maps;
 import io.serac.core.define.CheckConstraint;
 import io.serac.core.define.TableDefinition;
 import io.serac.core.define.Term;
 import io.serac.core.error.ErrorCode;
-import io.serac.core.maintenance.CleanupProperties;
-import io.serac.core.option.Option;
 import io.serac.core.type.Field;
 import io.serac.core.type.Type;
 import io.serac.spark.convert.ColumnDefaults;
 import io.serac.spark.convert.SparkTransforms;
 import io.serac.spark.convert.TableTypes;
-import io.serac.spark.format.FileFormats;
-import io.serac.spark.read.ReadOptions;
-import io.serac.spark.rowlevel.RowLevelProperties;
 import io.serac.spark.write.WriteOptions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -21,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.catalog.DefaultValue;
@@ -37,27 +34,8 @@ import org.jspecify.annotations.Nullable;
 final class Definitions {
   private static final Set<String> PROVIDERS = Set.of("serac", "iceberg", "parquet");
   private static final Set<String> FORMAT_PROVIDERS = Set.of("orc", "avro");
-  private static final List<Option<?>> OPTIONS = tableProperties();
 
   private Definitions() {}
-
-  private static List<Option<?>> tableProperties() {
-    List<Option<?>> options = new ArrayList<>(FileFormats.properties());
-    options.addAll(Option.declaredIn(CleanupProperties.class));
-    Stream.of(
-            WriteOptions.FORMAT,
-            WriteOptions.DELETE_FORMAT,
-            WriteOptions.TARGET_FILE_SIZE,
-            WriteOptions.DISTRIBUTION,
-            WriteOptions.ADVISORY_SIZE,
-            WriteOptions.FANOUT,
-            ReadOptions.BATCH_SIZE)
-        .forEach(setting -> options.add(setting.property()));
-    Stream.of(RowLevelProperties.DELETE, RowLevelProperties.UPDATE, RowLevelProperties.MERGE)
-        .forEach(
-            each -> options.addAll(List.of(each.mode(), each.isolation(), each.distribution())));
-    return options;
-  }
 
   /**
    * @param withDefaults false for a query's columns, which carry the defaults of the tables it read
@@ -65,8 +43,9 @@ final class Definitions {
   static TableDefinition of(
       TableInfo table, Map<String, String> catalogOptions, boolean withDefaults) {
     Map<String, String> properties =
-        CatalogOptions.tableProperties(catalogOptions, withProvidersFormat(table.properties()));
-    checkProperties(properties);
+        checked(
+            CatalogOptions.tableProperties(
+                catalogOptions, withProvidersFormat(table.properties())));
     List<Term> partitioning = new ArrayList<>();
     List<List<String>> sortColumns = List.of();
     for (Transform transform : table.partitions()) {
@@ -125,9 +104,8 @@ final class Definitions {
     return properties;
   }
 
-  /** Checks the properties that only the connector knows; {@code core} checks its own. */
-  static void checkProperties(Map<String, String> properties) {
-    OPTIONS.forEach(option -> option.check(properties));
+  /** The properties that a user gave, as they are to be stored. */
+  static Map<String, String> checked(Map<String, String> properties) {
     String collation = properties.get(TableCatalog.PROP_COLLATION);
     if (collation != null && !collation.equalsIgnoreCase("UTF8_BINARY")) {
       throw ErrorCode.UNSUPPORTED_TYPE.error(
@@ -135,5 +113,6 @@ final class Definitions {
               + " queries instead.",
           collation);
     }
+    return new TreeMap<>(Maps.transformEntries(properties, DeclaredProperties::stored));
   }
 }

@@ -11,6 +11,7 @@ import io.serac.spark.source.AuditSession;
 import io.serac.spark.source.LoadedTable;
 import io.serac.spark.storage.SparkStorage;
 import io.serac.spark.table.SeracTable;
+import io.serac.spark.upkeep.AutomaticMaintenance;
 
 /**
  * One name in a catalog, whether or not it has a table.
@@ -41,7 +42,13 @@ record NamedTable(String name, TablePointer pointer, SparkStorage catalogStorage
 
   SeracTable open(TableMetadata metadata, Pin pin) {
     return new SeracTable(
-        new LoadedTable(name, metadata, pin, storage(), operation -> commit(metadata, operation)));
+        new LoadedTable(
+            name,
+            metadata,
+            pin,
+            storage(),
+            operation -> commit(metadata, operation),
+            new AutomaticMaintenance(name, version -> open(version).loaded())));
   }
 
   SeracTable open(TableMetadata metadata) {

@@ -1,10 +1,9 @@
 package io.serac.spark.catalog;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.option.Option;
+import io.serac.spark.source.NearMiss;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -12,7 +11,6 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,7 +43,8 @@ final class OptionNames {
         Stream.concat(declared.stream().map(Option::key), TOLERATED.stream()).toList();
     for (String key : keys) {
       String given = key.toLowerCase(Locale.ROOT);
-      ToIntFunction<String> distance = name -> typos(given, corrected(given, name));
+      ToIntFunction<String> distance =
+          name -> NearMiss.typos(given, NearMiss.corrected(given, name));
       // A prefix takes any key, but not one that is a single letter from an option under it.
       String nearest =
           known.stream()
@@ -58,22 +57,9 @@ final class OptionNames {
         LOG.warn("Catalog {} ignores the unknown option {}", catalog, key);
       } else if (typos > 0) {
         throw ErrorCode.INVALID_OPTION.error(
-            "Catalog %s has no option %s. Did you mean %s?", catalog, key, corrected(key, nearest));
+            "Catalog %s has no option %s. Did you mean %s?",
+            catalog, key, NearMiss.corrected(key, nearest));
       }
     }
-  }
-
-  /** The key if it had this name or, for a prefix, had that in place of as many of its parts. */
-  private static String corrected(String key, String name) {
-    if (!name.endsWith(".")) {
-      return name;
-    }
-    int depth = CharMatcher.is('.').countIn(name);
-    return name + Iterables.get(Splitter.on('.').limit(depth + 1).split(key), depth, "");
-  }
-
-  private static int typos(String given, String name) {
-    return UTF8String.fromString(given)
-        .levenshteinDistance(UTF8String.fromString(name.toLowerCase(Locale.ROOT)));
   }
 }

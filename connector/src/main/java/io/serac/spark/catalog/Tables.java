@@ -243,8 +243,8 @@ public record Tables(
 
   /** A table that does not exist yet. Its first commit creates it, even with no rows. */
   public LoadedTable draft(Identifier id, TableDefinition given, Optional<String> location) {
-    Map<String, String> properties = CatalogOptions.tableProperties(options, given.properties());
-    Definitions.checkProperties(properties);
+    Map<String, String> properties =
+        Definitions.checked(CatalogOptions.tableProperties(options, given.properties()));
     TableDefinition definition =
         new TableDefinition(given.columns(), given.partitioning(), properties);
     NamedTable table = named(id);

@@ -121,8 +121,13 @@ public final class DataCompaction {
   }
 
   public Result run() {
+    return run(chooser.groups(liveFiles(first)));
+  }
+
+  /** Rewrites groups that the caller has chosen, each of one partition. */
+  public Result run(List<List<PlannedFile>> groups) {
     LoadedTable table = first;
-    List<List<PlannedFile>> pending = rewrite(table, chooser.groups(liveFiles(table)), steps());
+    List<List<PlannedFile>> pending = rewrite(table, groups, steps());
     for (int retry = 0; retry < RETRIES && !pending.isEmpty(); retry++) {
       table = loader.get();
       if (!Objects.equals(table.metadata().uuid(), first.metadata().uuid())

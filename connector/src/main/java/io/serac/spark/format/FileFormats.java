@@ -4,23 +4,19 @@ import com.google.common.collect.ImmutableMap;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.error.SeracException;
 import io.serac.core.metadata.ContentFile;
-import io.serac.core.option.Option;
 import io.serac.core.option.Parser;
 import io.serac.core.storage.InputFile;
 import io.serac.core.storage.StorageErrors;
 import io.serac.core.type.Schema;
 import io.serac.core.type.Type;
 import io.serac.spark.avro.AvroContainer;
-import io.serac.spark.avro.AvroProperties;
 import io.serac.spark.avro.AvroReader;
 import io.serac.spark.avro.AvroSettings;
 import io.serac.spark.orc.OrcFooter;
-import io.serac.spark.orc.OrcProperties;
 import io.serac.spark.orc.OrcReader;
 import io.serac.spark.orc.OrcSettings;
 import io.serac.spark.parquet.read.ParquetDescriber;
 import io.serac.spark.parquet.read.ParquetReader;
-import io.serac.spark.parquet.write.ParquetProperties;
 import io.serac.spark.parquet.write.ParquetSettings;
 import io.serac.spark.stored.Calendar;
 import io.serac.spark.stored.FileDescription;
@@ -42,11 +38,6 @@ public final class FileFormats {
               "avro", ContentFile.Format.AVRO));
 
   private FileFormats() {}
-
-  /** The table properties of every format. */
-  public static List<Option<?>> properties() {
-    return Option.declaredIn(ParquetProperties.class, OrcProperties.class, AvroProperties.class);
-  }
 
   /** How files of this schema are written under a table's properties. */
   public static FileSettings settings(

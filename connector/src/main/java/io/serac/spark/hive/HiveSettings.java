@@ -60,7 +60,7 @@ public final class HiveSettings {
 
   boolean isOn(Option<Boolean> property, Map<String, String> properties) {
     return property
-        .find(properties)
+        .findIfValid(properties)
         .or(
             () ->
                 Optional.ofNullable(hadoop.get(AS_HADOOP_SETTING + property.key()))

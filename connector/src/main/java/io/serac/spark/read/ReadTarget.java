@@ -26,6 +26,7 @@ record ReadTarget(LoadedTable table, @Nullable Long afterId) {
 
   /** Spark has fixed the columns by now, so an option picks a snapshot but not its schema. */
   static ReadTarget of(LoadedTable table, CaseInsensitiveStringMap options) {
+    ReadOptionNames.check(options);
     TableMetadata metadata = table.metadata();
     Optional<Long> start = ReadOptions.START_SNAPSHOT_ID.find(options);
     Optional<Long> end = ReadOptions.END_SNAPSHOT_ID.find(options);

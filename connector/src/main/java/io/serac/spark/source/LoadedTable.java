@@ -18,7 +18,18 @@ import org.jspecify.annotations.Nullable;
  * @param name the name in plans and messages
  */
 public record LoadedTable(
-    String name, TableMetadata metadata, Pin pin, SparkStorage storage, Committer committer) {
+    String name,
+    TableMetadata metadata,
+    Pin pin,
+    SparkStorage storage,
+    Committer committer,
+    Caretaker caretaker) {
+
+  /** A table that is not maintained after its writes. */
+  public LoadedTable(
+      String name, TableMetadata metadata, Pin pin, SparkStorage storage, Committer committer) {
+    this(name, metadata, pin, storage, committer, Caretaker.NONE);
+  }
 
   public interface Committer {
     /** Unless this throws {@code COMMIT_STATE_UNKNOWN}, an exception means no commit. */
@@ -35,11 +46,11 @@ public record LoadedTable(
   }
 
   public LoadedTable pinnedAt(Pin other) {
-    return new LoadedTable(name, metadata, other, storage, committer);
+    return new LoadedTable(name, metadata, other, storage, committer, caretaker);
   }
 
   public LoadedTable committingWith(Committer other) {
-    return new LoadedTable(name, metadata, pin, storage, other);
+    return new LoadedTable(name, metadata, pin, storage, other, caretaker);
   }
 
   /** Commits an operation, and deletes its files if it is certain to have failed. */

@@ -10,8 +10,11 @@ import io.serac.core.commit.Staging;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.error.SeracException;
 import io.serac.core.metadata.ContentFile;
+import io.serac.core.metadata.Ref;
+import io.serac.core.metadata.TableMetadata;
 import io.serac.spark.read.FileSource;
 import io.serac.spark.source.AuditSession;
+import io.serac.spark.source.Caretaker;
 import io.serac.spark.source.LoadedTable;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,12 +59,19 @@ public final class PendingCommit {
             new TableDeleteFiles(table, options, FileSource.of(table, options)),
             summary);
     mayBeCommitted = true;
+    TableMetadata committed;
     try {
-      table.committer().commit(audit.stage(change));
+      committed = table.committer().commit(audit.stage(change));
     } catch (RuntimeException e) {
       mayBeCommitted =
           e instanceof SeracException ours && ours.code() == ErrorCode.COMMIT_STATE_UNKNOWN;
       throw e;
+    }
+    // Main has not moved if the statement changed nothing, or has run again and been followed up.
+    if (branch.equals(Ref.MAIN)
+        && audit.id().isEmpty()
+        && !committed.currentSnapshot().equals(table.metadata().currentSnapshot())) {
+      table.caretaker().after(committed, Caretaker.Manner.INLINE);
     }
   }
 

@@ -27,7 +27,8 @@ record FolderPointer(VersionFiles files, Runnable checkNewTable) implements Tabl
     }
     long version = baseFile == null ? 1 : VersionFiles.versionOf(baseFile) + 1;
     // The base decides, so that writers who race for a version also race for one name.
-    boolean gzip = baseFile != null && TableProperties.GZIP_METADATA.from(base.properties());
+    boolean gzip =
+        baseFile != null && TableProperties.GZIP_METADATA.validOrDefault(base.properties());
     Publication publication =
         new Publication(
             this, base, next, files.path(version, gzip), MetadataJson.write(next, gzip));

@@ -27,7 +27,7 @@ record RegistryPointer(Storage storage, Registry registry, TableName name) imple
     if (baseFile == null) {
       RegistryCatalog.checkFree(registry, name);
     }
-    boolean gzip = TableProperties.GZIP_METADATA.from(next.properties());
+    boolean gzip = TableProperties.GZIP_METADATA.validOrDefault(next.properties());
     String path = UniqueFiles.after(baseFile, Locations.metadataFolder(next), gzip);
     byte[] content = MetadataJson.write(next, gzip);
     storage.write(path, content);

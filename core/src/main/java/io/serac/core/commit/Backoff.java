@@ -25,19 +25,19 @@ final class Backoff {
   static Backoff forRetries(Environment environment, Map<String, String> properties) {
     return new Backoff(
         environment,
-        TableProperties.COMMIT_RETRIES.find(properties).orElse(Integer.MAX_VALUE),
-        TableProperties.COMMIT_MIN_WAIT.from(properties),
-        TableProperties.COMMIT_MAX_WAIT.from(properties),
-        TableProperties.COMMIT_TIMEOUT.from(properties));
+        TableProperties.COMMIT_RETRIES.findIfValid(properties).orElse(Integer.MAX_VALUE),
+        TableProperties.COMMIT_MIN_WAIT.validOrDefault(properties),
+        TableProperties.COMMIT_MAX_WAIT.validOrDefault(properties),
+        TableProperties.COMMIT_TIMEOUT.validOrDefault(properties));
   }
 
   static Backoff forStatusChecks(Environment environment, Map<String, String> properties) {
     return new Backoff(
         environment,
-        TableProperties.STATUS_CHECKS.from(properties),
-        TableProperties.STATUS_MIN_WAIT.from(properties),
-        TableProperties.STATUS_MAX_WAIT.from(properties),
-        TableProperties.STATUS_TIMEOUT.from(properties));
+        TableProperties.STATUS_CHECKS.validOrDefault(properties),
+        TableProperties.STATUS_MIN_WAIT.validOrDefault(properties),
+        TableProperties.STATUS_MAX_WAIT.validOrDefault(properties),
+        TableProperties.STATUS_TIMEOUT.validOrDefault(properties));
   }
 
   /** Waits and returns true, or returns false if the tries or the time ran out, or on interrupt. */

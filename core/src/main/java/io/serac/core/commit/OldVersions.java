@@ -22,7 +22,7 @@ record OldVersions(Storage storage) {
   private static final Logger LOG = LoggerFactory.getLogger(OldVersions.class);
 
   static List<String> leavingLog(TableMetadata base, TableMetadata next) {
-    if (!TableProperties.DELETE_OLD_METADATA.from(next.properties())) {
+    if (!TableProperties.DELETE_OLD_METADATA.validOrDefault(next.properties())) {
       return List.of();
     }
     Set<String> kept = Set.copyOf(logOf(next));

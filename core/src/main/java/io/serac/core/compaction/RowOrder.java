@@ -15,6 +15,13 @@ import java.util.stream.Stream;
 public record RowOrder(List<SortTerm> leading, List<SortTerm> interleaved) implements Serializable {
   public static final RowOrder NONE = new RowOrder(List.of(), List.of());
 
+  /** The table's own sort order. */
+  public static RowOrder of(TableMetadata table) {
+    return new RowOrder(
+        table.sortOrder().keys().stream().map(key -> SortTerm.of(table.schema(), key)).toList(),
+        List.of());
+  }
+
   /** An order that brings the rows of each partition together first. */
   public RowOrder within(PartitionSpec spec, Schema schema) {
     Stream<SortTerm> partition =

@@ -32,6 +32,11 @@ public record Retention(
   /** What goes from a table. */
   record Verdict(Set<String> refs, Set<Long> snapshotIds) {}
 
+  /** The snapshots that an expiry would remove now. */
+  public Set<Long> expired(TableMetadata table, long nowMillis) {
+    return judge(table, nowMillis).snapshotIds();
+  }
+
   Verdict judge(TableMetadata table, long nowMillis) {
     Map<String, String> properties = table.properties();
     long cutoff =

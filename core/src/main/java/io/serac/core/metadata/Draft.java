@@ -115,7 +115,7 @@ public final class Draft {
     if (previous != null) {
       log.add(new MetadataLogEntry(base.lastUpdatedMillis(), previous));
     }
-    int kept = Math.max(1, TableProperties.PREVIOUS_VERSIONS_MAX.from(properties));
+    int kept = Math.max(1, TableProperties.PREVIOUS_VERSIONS_MAX.validOrDefault(properties));
     return List.copyOf(log.subList(Math.max(0, log.size() - kept), log.size()));
   }
 }

@@ -2,10 +2,12 @@ package io.serac.core.option;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import io.serac.core.error.ErrorCode;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -45,25 +47,55 @@ public record Option<T>(String key, @Nullable String defaultText, Parser<T> pars
   public void check(Map<String, String> settings) {
     settings.forEach(
         (name, text) -> {
-          if (key.endsWith(".") ? name.startsWith(key) : name.equals(key)) {
+          if (covers(name)) {
             parse(name, text);
           }
         });
   }
 
+  /** Whether a setting of this name is this option, or one of its family. */
+  public boolean covers(String name) {
+    return key.endsWith(".") ? name.startsWith(key) : name.equals(key);
+  }
+
+  /** A valid text as any engine reads it: with no unit, and no space or capital that is idle. */
+  public String stored(String name, String text) {
+    T value = parse(name, text);
+    String plain = Units.expand(key, text).strip().toLowerCase(Locale.ROOT);
+    return readable(plain).filter(value::equals).isPresent() ? plain : text;
+  }
+
+  /**
+   * As {@link #find}, but a bad value counts as none. It is for what every commit reads, since
+   * correcting the value takes a commit.
+   */
+  public Optional<T> findIfValid(Map<String, String> settings) {
+    return Optional.ofNullable(settings.get(key)).flatMap(this::readable);
+  }
+
+  /** As {@link #from}, but a bad value counts as none. */
+  public T validOrDefault(Map<String, String> settings) {
+    return findIfValid(settings).orElseGet(() -> from(Map.of()));
+  }
+
   /** The options that these classes declare as public constants. */
   public static List<Option<?>> declaredIn(Class<?>... holders) {
-    List<Option<?>> options = new ArrayList<>();
+    return List.copyOf(Lists.transform(constants(Option.class, holders), each -> (Option<?>) each));
+  }
+
+  /** The public constants of one type that these classes declare. */
+  public static <C> List<C> constants(Class<C> type, Class<?>... holders) {
+    List<C> constants = new ArrayList<>();
     for (Field constant : Stream.of(holders).map(Class::getFields).flatMap(Stream::of).toList()) {
       try {
-        if (constant.get(null) instanceof Option<?> option) {
-          options.add(option);
+        if (type.isAssignableFrom(constant.getType())) {
+          constants.add(type.cast(constant.get(null)));
         }
       } catch (IllegalAccessException e) {
         throw new LinkageError(constant + " is not public", e);
       }
     }
-    return options;
+    return constants;
   }
 
   public T parse(String text) {
@@ -71,11 +103,19 @@ public record Option<T>(String key, @Nullable String defaultText, Parser<T> pars
   }
 
   private T parse(String name, String text) {
+    return readable(text)
+        .orElseThrow(
+            () ->
+                ErrorCode.INVALID_OPTION.error(
+                    "%s is '%s', but must be %s%s.",
+                    name, text, parser.expected(), Units.hint(key)));
+  }
+
+  private Optional<T> readable(String text) {
     try {
-      return parser.read().apply(text);
+      return Optional.of(parser.read().apply(Units.expand(key, text)));
     } catch (IllegalArgumentException e) {
-      throw ErrorCode.INVALID_OPTION.error(
-          "%s is '%s', but must be %s.", name, text, parser.expected());
+      return Optional.empty();
     }
   }
 }

@@ -4,7 +4,6 @@ import com.google.auto.service.AutoService;
 import com.google.common.collect.ImmutableMap;
 import io.serac.core.compaction.CompactionOptions;
 import io.serac.core.compaction.RowOrder;
-import io.serac.core.compaction.SortTerm;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.filter.Filter;
 import io.serac.core.metadata.Pin;
@@ -121,10 +120,6 @@ public final class RewriteDataFiles implements Routine {
           "Table %s is unsorted. Give a sort_order, or use ALTER TABLE ... WRITE ORDERED BY.",
           table.name());
     }
-    return new RowOrder(
-        table.metadata().sortOrder().keys().stream()
-            .map(key -> SortTerm.of(table.schema(), key))
-            .toList(),
-        List.of());
+    return RowOrder.of(table.metadata());
   }
 }
