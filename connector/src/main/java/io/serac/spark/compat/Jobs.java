@@ -1,8 +1,10 @@
 package io.serac.spark.compat;
 
 import com.google.common.base.Throwables;
+import io.serac.core.error.SeracException;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -50,6 +52,17 @@ public final class Jobs {
 
   private static <R> List<R> results(JavaRDD<Packed<R>> packed) {
     return packed.collect().stream().map(Packed::open).toList();
+  }
+
+  /** Runs a job, whose task's error keeps its code. */
+  public static <T> T run(Supplier<T> job) {
+    try {
+      return job.get();
+    } catch (Exception e) {
+      Throwables.getCausalChain(e)
+          .forEach(cause -> Throwables.throwIfInstanceOf(cause, SeracException.class));
+      throw e;
+    }
   }
 
   /** Whether a job failed because the user stopped it. */

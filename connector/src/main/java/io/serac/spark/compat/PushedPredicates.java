@@ -11,6 +11,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.util.V2ExpressionBuilder;
 import org.apache.spark.sql.connector.expressions.filter.AlwaysFalse;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
+import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.types.StructType;
 import scala.jdk.javaapi.OptionConverters;
 
@@ -20,11 +21,17 @@ public final class PushedPredicates {
 
   /** The terms that have a counterpart among Spark's connector predicates. */
   public static Predicate[] of(StructType columns, String condition) {
-    LogicalPlan plan =
-        Jobs.rows(List.of(), columns, none -> Collections.emptyIterator())
-            .where(condition)
-            .queryExecution()
-            .optimizedPlan();
+    return in(filtering(columns, condition).optimizedPlan());
+  }
+
+  /** A query that applies the condition to no rows. It is planned, and never run. */
+  static QueryExecution filtering(StructType columns, String condition) {
+    return Jobs.rows(List.of(), columns, none -> Collections.emptyIterator())
+        .where(condition)
+        .queryExecution();
+  }
+
+  static Predicate[] in(LogicalPlan plan) {
     if (plan instanceof LocalRelation) {
       return new Predicate[] {new AlwaysFalse()};
     }

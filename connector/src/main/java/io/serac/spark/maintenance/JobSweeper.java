@@ -1,9 +1,7 @@
 package io.serac.spark.maintenance;
 
-import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Streams;
-import io.serac.core.error.SeracException;
 import io.serac.core.maintenance.FileSet;
 import io.serac.core.maintenance.Orphans;
 import io.serac.core.maintenance.Sweep;
@@ -85,7 +83,7 @@ public record JobSweeper(SparkStorage storage, Optional<Integer> maxDeleters) im
                         sweep.placeOf(file).path(), new String[] {file.path(), file.kind().name()}))
             .persist(StorageLevel.DISK_ONLY());
     try {
-      long count = run(suspects::count);
+      long count = Jobs.run(suspects::count);
       List<FileSet> witnesses = needed.get();
       JavaPairRDD<String, String> stores =
           distribute(witnesses)
@@ -97,15 +95,15 @@ public record JobSweeper(SparkStorage storage, Optional<Integer> maxDeleters) im
               .values()
               .flatMap(group -> unneeded(sweep, group._1(), group._2()));
       // Judging a file may refuse the whole sweep, so all are judged before the first is deleted.
-      run(unneeded::count);
+      Jobs.run(unneeded::count);
       int maxPaths = sweep.maxPaths();
       JavaRDD<Packed<Tally>> tallies =
           maxDeleters
               .map(unneeded::coalesce)
               .orElse(unneeded)
               .mapPartitions(part -> List.of(new Packed<>(sweep.delete(files, part))).iterator());
-      return run(() ->
-              tallies.treeReduce((a, b) -> new Packed<>(a.open().plus(b.open(), maxPaths))))
+      return Jobs.run(
+              () -> tallies.treeReduce((a, b) -> new Packed<>(a.open().plus(b.open(), maxPaths))))
           .open();
     } finally {
       suspects.unpersist(false);
@@ -132,17 +130,6 @@ public record JobSweeper(SparkStorage storage, Optional<Integer> maxDeleters) im
             .toList();
     return JavaSparkContext.fromSparkContext(SparkSession.active().sparkContext())
         .parallelize(dealt, tasks);
-  }
-
-  /** Runs a job, whose task's error keeps its code. */
-  private static <T> T run(Supplier<T> job) {
-    try {
-      return job.get();
-    } catch (Exception e) {
-      Throwables.getCausalChain(e)
-          .forEach(cause -> Throwables.throwIfInstanceOf(cause, SeracException.class));
-      throw e;
-    }
   }
 
   private static int tasksFor(long files) {

@@ -220,7 +220,7 @@ final class ManifestEditor {
         : once("count", manifest.path(), () -> Manifest.Counts.of(planner.entries(manifest)));
   }
 
-  private Manifest write(int specId, boolean holdsDeletes, List<ManifestEntry> entries) {
+  Manifest write(int specId, boolean holdsDeletes, List<ManifestEntry> entries) {
     String path = staging.newPath(Locations.metadataFolder(base), "", "-m.avro");
     PartitionSpec spec = base.spec(specId);
     List<Field> fields = base.partitionType(spec, base.schema()).fields();

@@ -41,7 +41,8 @@ final class NextSnapshot {
     }
     this.id =
         staging.once(
-            NextSnapshot.class, () -> staging.environment().random().nextLong(1, Long.MAX_VALUE));
+            List.of(NextSnapshot.class, branch),
+            () -> staging.environment().random().nextLong(1, Long.MAX_VALUE));
     this.sequenceNumber = base.formatVersion() == 1 ? 0 : base.lastSequenceNumber() + 1;
     this.editor = new ManifestEditor(base, id, staging);
   }
@@ -66,19 +67,27 @@ final class NextSnapshot {
     manifests.addAll(editor.remove(inherited, edit.removed(), oldestAdded, summary));
 
     Snapshot parent = base.head(branch).orElse(null);
-    List<Manifest> listed = number(editor.merge(manifests));
+    return listing(
+        editor.merge(manifests),
+        parent == null ? null : parent.id(),
+        summary.finish(operation, parent, properties));
+  }
+
+  /** Moves the branch to a snapshot of just these manifests. */
+  Proposal listing(List<Manifest> manifests, @Nullable Long parentId, Map<String, String> summary) {
+    List<Manifest> listed = number(manifests);
     boolean hasLineage = base.formatVersion() >= 3;
     String listPath = staging.newPath(Locations.metadataFolder(base), "snap-" + id + "-", ".avro");
     Snapshot snapshot =
         new Snapshot(
             id,
-            parent == null ? null : parent.id(),
+            parentId,
             sequenceNumber,
             // Later than every entry of the log, so that a time names one snapshot.
             Math.max(staging.environment().time().nowMillis(), base.lastUpdatedMillis() + 1),
             listPath,
             List.of(),
-            summary.finish(operation, parent, properties),
+            summary,
             base.currentSchemaId(),
             hasLineage ? base.nextRowId() : null,
             hasLineage ? rowIdsTaken(listed) : null);
@@ -87,7 +96,7 @@ final class NextSnapshot {
     staging.use(listPath);
     listed.forEach(manifest -> staging.use(manifest.path()));
     return new Proposal(
-        List.of(new Requirement.RefAt(branch, snapshot.parentId())),
+        List.of(new Requirement.RefAt(branch, base.head(branch).map(Snapshot::id).orElse(null))),
         List.of(
             new Update.AddSnapshot(snapshot),
             new Update.SetRef(branch, ref == null ? Ref.branch(id) : ref.movedTo(id))));
@@ -95,6 +104,10 @@ final class NextSnapshot {
 
   long id() {
     return id;
+  }
+
+  long sequenceNumber() {
+    return sequenceNumber;
   }
 
   /** Gives new manifests this commit's sequence number, and row ids to those that have none. */

@@ -36,7 +36,9 @@ public record Sweep(Ownership ownership, Mismatch mismatch, Effect effect, int m
     DRY_RUN,
     DELETE_FILES,
     /** The folders that this leaves empty go too. */
-    DELETE_FILES_AND_FOLDERS
+    DELETE_FILES_AND_FOLDERS,
+    /** The same, and a file that cannot be deleted is an error. */
+    ERASE
   }
 
   public Place placeOf(TableFile file) {
@@ -82,8 +84,11 @@ public record Sweep(Ownership ownership, Mismatch mismatch, Effect effect, int m
     List<String> paths = Lists.transform(own, TableFile::path);
     Map<String, SeracException> left =
         effect == Effect.DRY_RUN || own.isEmpty() ? Map.of() : storage.deleteAll(paths);
+    if (effect == Effect.ERASE && !left.isEmpty()) {
+      throw left.values().iterator().next();
+    }
     left.forEach((path, error) -> LOG.warn("Leaving {} behind: {}", path, error.getMessage()));
-    if (effect == Effect.DELETE_FILES_AND_FOLDERS) {
+    if (effect == Effect.DELETE_FILES_AND_FOLDERS || effect == Effect.ERASE) {
       paths.stream().map(Place::parentOf).distinct().forEach(folder -> prune(storage, folder));
     }
     List<TableFile> gone = own.stream().filter(file -> !left.containsKey(file.path())).toList();

@@ -26,7 +26,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the delete files of a snapshot that apply to a data file, by the spec's scope rules. */
-final class DeleteIndex {
+public final class DeleteIndex {
   private final TableMetadata table;
   private final Schema schema;
   private final Map<String, List<Indexed>> byDataFile = new HashMap<>();
@@ -38,12 +38,12 @@ final class DeleteIndex {
 
   private record Indexed(ManifestEntry entry, PlannedDelete planned) {}
 
-  DeleteIndex(TableMetadata table, Schema schema) {
+  public DeleteIndex(TableMetadata table, Schema schema) {
     this.table = table;
     this.schema = schema;
   }
 
-  void add(ManifestEntry entry, String manifestPath) {
+  public void add(ManifestEntry entry, String manifestPath) {
     ContentFile file = entry.file();
     String target = soleTarget(file);
     PlannedDelete planned =
@@ -93,7 +93,7 @@ final class DeleteIndex {
     return equalityTypes.keySet();
   }
 
-  List<PlannedDelete> deletesFor(ManifestEntry data) {
+  public List<PlannedDelete> deletesFor(ManifestEntry data) {
     List<PlannedDelete> found = new ArrayList<>(0);
     for (Indexed delete :
         Iterables.concat(
