@@ -92,6 +92,7 @@
               <systemPropertyVariables>
                 <simulation.seeds>${simulation.seeds}</simulation.seeds>
                 <pruning.tables>${pruning.tables}</pruning.tables>
+                <serac.long>true</serac.long>
               </systemPropertyVariables>
             </configuration>
           </plugin>

@@ -1,6 +1,5 @@
 package io.serac.spark.catalog;
 
-import com.google.common.collect.Iterables;
 import io.serac.core.define.Alteration;
 import io.serac.core.define.Change;
 import io.serac.core.define.Position;
@@ -44,7 +43,7 @@ record Alterations(TableMetadata table, UnaryOperator<String> locate) {
       Map<String, String> stored = Definitions.checked(Map.of(set.property(), set.value()));
       return set.property().equals(TableCatalog.PROP_LOCATION)
           ? TableChanges.setLocation(locate.apply(set.value()))
-          : TableChanges.setProperty(set.property(), Iterables.getOnlyElement(stored.values()));
+          : TableChanges.setProperty(set.property(), stored.values().iterator().next());
     } else if (change instanceof TableChange.RemoveProperty remove) {
       return TableChanges.unsetProperty(remove.property());
     } else if (change instanceof TableChange.ClusterBy cluster) {

@@ -1,6 +1,5 @@
 package io.serac.spark.catalog;
 
-import com.google.common.collect.Maps;
 import io.serac.core.define.CheckConstraint;
 import io.serac.core.define.TableDefinition;
 import io.serac.core.define.Term;
@@ -113,6 +112,8 @@ final class Definitions {
               + " queries instead.",
           collation);
     }
-    return new TreeMap<>(Maps.transformEntries(properties, DeclaredProperties::stored));
+    Map<String, String> stored = new TreeMap<>(properties);
+    stored.replaceAll(DeclaredProperties::stored);
+    return stored;
   }
 }

@@ -76,6 +76,16 @@ record HiveDatabases(Metastore metastore, Optional<String> warehouse) implements
     return existing(name.namespace()).getLocationUri();
   }
 
+  @Override
+  public Optional<String> dropFolder(List<String> namespace) {
+    return get(namespace).map(database -> database.getLocationUri() + "/.serac-drops-hive");
+  }
+
+  @Override
+  public boolean areSame(TableName first, TableName second) {
+    return first.toString().equalsIgnoreCase(second.toString());
+  }
+
   private Database existing(List<String> namespace) {
     checkLevels(namespace);
     return get(namespace).orElseThrow(() -> NamespaceRegistry.missing(namespace));

@@ -50,6 +50,13 @@ public interface Catalog {
         name);
   }
 
+  /** The tables that were dropped without PURGE, where the catalog keeps track of them. */
+  default Drops drops() {
+    throw ErrorCode.UNSUPPORTED_FEATURE.error(
+        "Only filesystem, hive and jdbc catalogs remember dropped tables. A REST server decides itself what"
+            + " becomes of them: ask it, or use register_table with the table's last metadata file.");
+  }
+
   void renameTable(TableName from, TableName to);
 
   /** Nothing if this catalog cannot hold views. A new view goes where a table would. */

@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -83,6 +82,7 @@ public final class FileSystemCatalog implements Catalog {
     Runnable checkName =
         () -> {
           checkRoomFor(name);
+          checkNoViewIn(storage, files.tableFolder());
           // The table's own folder may hold its versions under another kind of catalog's names.
           if (files.latest().isPresent() || !isSameFolder(source.location(), files.tableFolder())) {
             checkNoTableIn(files);
@@ -118,13 +118,18 @@ public final class FileSystemCatalog implements Catalog {
   @Override
   public boolean dropTable(TableName name, boolean purge) {
     VersionFiles files = filesOf(name);
-    String suffix = ".dropped-" + UUID.randomUUID();
+    String suffix = FolderDrops.newSuffix();
     boolean existed =
         files.removeAll(purge ? storage::delete : file -> storage.move(file, file + suffix));
     if (purge && existed) {
       warehouse.prune(files.tableFolder());
     }
     return existed;
+  }
+
+  @Override
+  public Drops drops() {
+    return new FolderDrops(warehouse);
   }
 
   @Override

@@ -19,6 +19,17 @@ public interface NamespaceRegistry {
   /** The folder under which a table of this name goes. Refuses a name that no table can have. */
   String parentFolderOf(TableName name);
 
+  /**
+   * Where a namespace's dropped tables are recorded. Catalogs that share a warehouse have their
+   * own.
+   */
+  Optional<String> dropFolder(List<String> namespace);
+
+  /** Whether two spellings name one table. */
+  default boolean areSame(TableName first, TableName second) {
+    return first.equals(second);
+  }
+
   /** Returns false if it exists. */
   boolean add(List<String> namespace, Map<String, String> properties);
 

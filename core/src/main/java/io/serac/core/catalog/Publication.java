@@ -131,7 +131,7 @@ final class Publication {
 
   /** Where names are freed, the base itself may be a late writer's file. Only a listing tells. */
   private boolean isOvertaken() {
-    return TableProperties.DELETE_OLD_METADATA.from(base.properties())
+    return TableProperties.DELETE_OLD_METADATA.validOrDefault(base.properties())
         && files.highestListed().filter(file -> VersionFiles.versionOf(file) > version).isPresent();
   }
 

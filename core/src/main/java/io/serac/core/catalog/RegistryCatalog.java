@@ -58,7 +58,40 @@ public record RegistryCatalog(Storage storage, Registry registry, NamespaceRegis
   public boolean dropTable(TableName name, boolean purge) {
     return purge
         ? table(name).current().map(seen -> purgeTable(name, seen)).orElse(false)
-        : registry.fileOf(name, Kind.TABLE).isPresent() && registry.remove(name);
+        : setAside(name);
+  }
+
+  /** The record comes first, and must name the last version: a commit may slip in between. */
+  private boolean setAside(TableName name) {
+    RegistryDrops drops = new RegistryDrops(storage, namespaces);
+    for (int i = 0; i < TRIES; i++) {
+      Optional<String> file = registry.fileOf(name, Kind.TABLE);
+      if (file.isEmpty()) {
+        return false;
+      }
+      TableMetadata table;
+      try {
+        table = MetadataCache.read(storage, file.get());
+      } catch (SeracException e) {
+        if (!registry.fileOf(name, Kind.TABLE).equals(file)) {
+          continue;
+        }
+        drops.record(name, file.get());
+        return registry.remove(name); // a damaged table can be dropped too
+      }
+      Optional<String> record = drops.record(name, file.get());
+      if (registry.removeIfAt(name, new MetadataFile.OfTable(file.get(), table))) {
+        return true;
+      }
+      UniqueFiles.discard(storage, record.stream().toList());
+    }
+    throw ErrorCode.COMMIT_CONFLICT.error(
+        "Other writers kept changing %s while it was dropped. Run the statement again.", name);
+  }
+
+  @Override
+  public Drops drops() {
+    return new RegistryDrops(storage, namespaces);
   }
 
   @Override

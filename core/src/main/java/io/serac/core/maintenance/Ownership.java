@@ -2,6 +2,7 @@ package io.serac.core.maintenance;
 
 import io.serac.core.catalog.FileSystemCatalog;
 import io.serac.core.error.ErrorCode;
+import io.serac.core.error.SeracException;
 import io.serac.core.metadata.Locations;
 import io.serac.core.metadata.TableMetadata;
 import io.serac.core.option.TableProperties;
@@ -46,6 +47,19 @@ public record Ownership(
             borrowed.orElse(List.of()).stream().map(spellings::place).toList(),
             borrowed.isPresent())
         .including(table.location());
+  }
+
+  /** Why none of the table's files may be deleted, if that is so. */
+  public static Optional<String> refusal(TableMetadata table, Spellings spellings) {
+    try {
+      of(table, spellings);
+      return Optional.empty();
+    } catch (SeracException e) {
+      if (e.code() != ErrorCode.UNSAFE_CLEANUP && e.code() != ErrorCode.INVALID_OPTION) {
+        throw e;
+      }
+      return Optional.ofNullable(e.getMessage());
+    }
   }
 
   /** A filesystem table's folder that was copied still names the original's files as its own. */

@@ -14,12 +14,16 @@ public final class Purge {
   private final Cleanup cleanup;
   private final TableMetadata table;
   private final Ownership ownership;
+  private final Sweep sweep;
 
   /** Refuses a table whose files may be shared, so make this before the table is dropped. */
   public Purge(Cleanup cleanup, TableMetadata table) {
     this.cleanup = cleanup;
     this.table = table;
     this.ownership = cleanup.ownership(table);
+    Sweep.Effect effect =
+        cleanup.dryRun() ? Sweep.Effect.DRY_RUN : Sweep.Effect.DELETE_FILES_AND_FOLDERS;
+    this.sweep = new Sweep(ownership, Sweep.Mismatch.IGNORE, effect, 0);
   }
 
   /**
@@ -27,14 +31,22 @@ public final class Purge {
    * that is gone or unreadable does not keep the rest from being deleted.
    */
   public void deleteContents() {
-    Sweep sweep =
-        new Sweep(ownership, Sweep.Mismatch.IGNORE, Sweep.Effect.DELETE_FILES_AND_FOLDERS, 0);
+    deleteFiles(List.of());
+    deleteFolders();
+  }
+
+  /** Spares the files that other tables need. */
+  Tally deleteFiles(List<FileSet> needed) {
     Collection<Manifest> manifests =
         cleanup.manifests().ofReadable(table.snapshots().values()).values();
-    Tally content = cleanup.sweeper().sweep(sweep, Manifests.abandoned(table, manifests), List::of);
+    Tally content =
+        cleanup.sweeper().sweep(sweep, Manifests.abandoned(table, manifests), () -> needed);
     Tally metadata =
-        cleanup.sweeper().sweep(sweep, Manifests.withMetadata(table, manifests), List::of);
-    cleanup.report(table, content.plus(metadata, 0));
+        cleanup.sweeper().sweep(sweep, Manifests.withMetadata(table, manifests), () -> needed);
+    return cleanup.report(table, content.plus(metadata, 0));
+  }
+
+  void deleteFolders() {
 
     Storage storage = cleanup.environment().storage();
     sweep.prune(storage, Locations.metadataFolder(table));

@@ -1,8 +1,6 @@
 package io.serac.core.upkeep;
 
 import com.google.common.collect.Sets;
-import io.serac.core.error.ErrorCode;
-import io.serac.core.error.SeracException;
 import io.serac.core.maintenance.Cleanup;
 import io.serac.core.maintenance.CleanupProperties;
 import io.serac.core.maintenance.Expiry;
@@ -120,14 +118,6 @@ record HistoryChecks(Patient patient) {
   }
 
   private Optional<String> cleanupRefusal() {
-    try {
-      Ownership.of(patient.table(), patient.shop().cleanup().spellings());
-      return Optional.empty();
-    } catch (SeracException e) {
-      if (e.code() != ErrorCode.UNSAFE_CLEANUP) {
-        throw e;
-      }
-      return Optional.ofNullable(e.getMessage());
-    }
+    return Ownership.refusal(patient.table(), patient.shop().cleanup().spellings());
   }
 }

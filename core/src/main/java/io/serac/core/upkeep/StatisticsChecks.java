@@ -47,7 +47,8 @@ record StatisticsChecks(Patient patient) {
   Finding partitions() {
     TableMetadata table = patient.table();
     return judge(
-        latestIn(table.partitionStatistics().keySet()),
+        latestIn(table.partitionStatistics().keySet())
+            .filter(snapshot -> !table.unifiedPartitionType(table.schema()).fields().isEmpty()),
         patient.sql().call("compute_partition_stats"),
         () ->
             ManifestLists.read(patient.planner().storage(), head()).stream()

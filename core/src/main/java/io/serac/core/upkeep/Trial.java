@@ -21,15 +21,22 @@ public record Trial(
   private static final double MAX_SLOWDOWN = 1.25;
   private static final double MAX_SIZE = 0.98;
 
+  /** A sample is read from memory, but a table from storage: at about 100 MB/s a task. */
+  private static final long FETCH_NANOS_PER_BYTE = 10;
+
   /** A difference in time below this is noise. */
   private static final long NOISE_NANOS = 1_000_000;
 
   /** The smallest that reads about as fast as this one, unless the gain is too small to matter. */
   public Trial orBestOf(List<Trial> rivals) {
     return rivals.stream()
-        .filter(rival -> rival.readNanos <= MAX_SLOWDOWN * readNanos + NOISE_NANOS)
+        .filter(rival -> rival.scanNanos() <= MAX_SLOWDOWN * scanNanos() + NOISE_NANOS)
         .filter(rival -> rival.bytes <= MAX_SIZE * bytes)
         .min(Comparator.comparingLong(Trial::bytes))
         .orElse(this);
+  }
+
+  private long scanNanos() {
+    return readNanos + bytes * FETCH_NANOS_PER_BYTE;
   }
 }

@@ -1,18 +1,24 @@
 package io.serac.it.catalog;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.common.collect.Iterables;
+import com.google.common.reflect.Reflection;
 import io.serac.core.catalog.Catalog;
 import io.serac.core.catalog.TableName;
+import io.serac.core.maintenance.DroppedPurge;
 import io.serac.core.metadata.TableMetadata;
 import io.serac.it.catalog.CatalogFixture.Trait;
 import io.serac.it.lake.SharedSpark;
 import io.serac.spark.SeracCatalog;
+import io.serac.spark.catalog.Tables;
+import io.serac.spark.maintenance.Cleanups;
 import java.io.File;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -168,6 +174,66 @@ class CatalogContractIT {
                 ? FileUtils.listFiles(folder.toFile(), null, true)
                 : List.<File>of())
         .allMatch(left -> left.getName().endsWith(".crc"), "is a checksum that Hadoop left");
+  }
+
+  @Test
+  void aDropCanBeTakenBackUntilTheTableIsPurged() {
+    String undrop = "CALL system.undrop('t')";
+    String purge = "CALL system.purge_dropped(current_timestamp() - INTERVAL 1 HOUR)";
+    if (!fixture.has(Trait.REMEMBERS_DROPS)) {
+      serac.refuses("SERAC_UNSUPPORTED_FEATURE", undrop);
+      serac.refuses("SERAC_UNSUPPORTED_FEATURE", purge);
+      return;
+    }
+    serac.refuses("SERAC_TABLE_NOT_FOUND", undrop);
+    serac.run("CREATE TABLE t AS SELECT 1 a", "DROP TABLE t", purge, undrop);
+    assertThat(iceberg.rows("SELECT * FROM t")).containsExactly("1");
+
+    File first = fileOf("t");
+    serac.run("DROP TABLE t", "CREATE TABLE t AS SELECT 2 a");
+    serac.refuses("SERAC_TABLE_EXISTS", undrop);
+    assertThat(purgeDropped()).containsExactly("purged");
+    assertThat(first).doesNotExist();
+    serac.run("DROP TABLE t", undrop);
+    assertThat(iceberg.rows("SELECT * FROM t")).containsExactly("2");
+  }
+
+  @Test
+  void aDroppedTableThatWasRegisteredAgainIsNeitherPurgedNorDoubled() {
+    assumeTrue(fixture.has(Trait.REMEMBERS_DROPS) && fixture.has(Trait.RENAMES));
+    serac.run("CREATE TABLE t AS SELECT 1 a");
+    String file =
+        Iterables.getLast(serac.rows("SELECT file FROM " + db + ".t.metadata_log_entries"));
+    serac.run(
+        "DROP TABLE t",
+        "CALL system.register_table('u', '" + file + "')",
+        "ALTER TABLE u RENAME TO v");
+
+    serac.refuses("SERAC_TABLE_EXISTS", "CALL system.undrop('t')");
+    assertThat(purgeDropped()).containsExactly("It lives on as " + db + ".v.");
+    assertThat(iceberg.rows("SELECT * FROM v")).containsExactly("1");
+  }
+
+  /** Sees only this test's namespace: a shared metastore holds tables whose folders are gone. */
+  private List<String> purgeDropped() {
+    Tables tables =
+        ((SeracCatalog) serac.spark().sessionState().catalogManager().catalog("lake")).tables();
+    Catalog own =
+        Reflection.newProxy(
+            Catalog.class,
+            (proxy, method, arguments) ->
+                method.getName().equals("listNamespaces") && arguments[0].equals(List.of())
+                    ? List.of(List.of(db))
+                    : method.invoke(tables.catalog(), arguments));
+    return new DroppedPurge(own, Cleanups.of(tables.storage()))
+        .run(Instant.MAX).stream()
+            .filter(result -> result.table().name().namespace().equals(List.of(db)))
+            .map(result -> requireNonNullElse(result.objection(), "purged"))
+            .toList();
+  }
+
+  private File fileOf(String table) {
+    return new File(serac.rows("SELECT _file FROM " + table).get(0).replaceFirst("^file:/+", "/"));
   }
 
   @Test

@@ -21,6 +21,7 @@ record CatalogFixture(String name, Function<Path, Map<String, String>> options, 
     /** Names are apart from folders, so they can be renamed, and no two tables share a folder. */
     RENAMES,
     NESTED_NAMESPACES,
+    REMEMBERS_DROPS,
     /** Names may hold quotes, spaces and wildcards. */
     ANY_NAMES,
     /** Iceberg's client has views and namespace properties here. */
@@ -33,7 +34,7 @@ record CatalogFixture(String name, Function<Path, Map<String, String>> options, 
       new CatalogFixture(
           "filesystem",
           folder -> Map.of("type", "hadoop", "warehouse", folder.toString()),
-          EnumSet.of(Trait.NESTED_NAMESPACES, Trait.ANY_NAMES));
+          EnumSet.of(Trait.NESTED_NAMESPACES, Trait.ANY_NAMES, Trait.REMEMBERS_DROPS));
 
   static final CatalogFixture HIVE =
       new CatalogFixture(
@@ -46,7 +47,7 @@ record CatalogFixture(String name, Function<Path, Map<String, String>> options, 
                   ThriftMetastore.shared().uri(),
                   "warehouse",
                   folder.toString()),
-          EnumSet.of(Trait.RENAMES, Trait.FULL_PEER, Trait.SAFE_PEER));
+          EnumSet.of(Trait.RENAMES, Trait.FULL_PEER, Trait.SAFE_PEER, Trait.REMEMBERS_DROPS));
 
   static final CatalogFixture SQLITE =
       jdbc(
@@ -57,7 +58,7 @@ record CatalogFixture(String name, Function<Path, Map<String, String>> options, 
       new CatalogFixture(
           "rest",
           folder -> Map.of("type", "rest", "uri", RestServer.shared().uri()),
-          EnumSet.allOf(Trait.class));
+          EnumSet.complementOf(EnumSet.of(Trait.REMEMBERS_DROPS)));
 
   static List<CatalogFixture> all() {
     List<CatalogFixture> all = new ArrayList<>();

@@ -118,10 +118,16 @@ class SessionCatalogIT {
     assertThat(session.rows("SELECT * FROM theirs")).containsExactly("1");
 
     session.run("DROP VIEW joined", "DROP TABLE theirs");
+    session.run("DROP TABLE ours", "CREATE TABLE ours (a INT) USING parquet");
+    assertThatThrownBy(() -> session.run("CALL system.undrop('ours')"))
+        .hasMessageContaining("[SERAC_TABLE_EXISTS]");
+    session.run("DROP TABLE ours", "CALL system.undrop('ours')");
+    assertThat(session.rows("SELECT v FROM ours")).containsExactly("a");
     assertThatThrownBy(() -> session.run("DROP DATABASE " + db))
         .hasMessageContaining("[SCHEMA_NOT_EMPTY]");
     session.run("DROP TABLE ours PURGE");
     assertThat(session.rows("SHOW TABLES")).isEmpty();
-    assertThat(folder.resolve("db")).isEmptyDirectory();
+    assertThat(folder.resolve("db"))
+        .isDirectoryNotContaining(left -> !left.endsWith(".serac-drops-hive"));
   }
 }

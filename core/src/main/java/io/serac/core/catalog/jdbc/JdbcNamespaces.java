@@ -83,6 +83,12 @@ record JdbcNamespaces(Database database, String catalog, String warehouse, boole
     return folder.orElse(defaultFolder(name.namespace()));
   }
 
+  /** One folder serves all, since a namespace may end with its last table. */
+  @Override
+  public Optional<String> dropFolder(List<String> namespace) {
+    return Optional.of(warehouse + "/.serac-drops-jdbc-" + NamespaceRegistry.folderName(catalog));
+  }
+
   private String defaultFolder(List<String> namespace) {
     return namespace.stream()
         .map(level -> "/" + NamespaceRegistry.folderName(level))
