@@ -1,21 +1,26 @@
 package io.serac.spark;
 
 import io.serac.core.error.ErrorCode;
-import io.serac.core.error.SeracException;
 import io.serac.spark.catalog.Selectors;
+import io.serac.spark.compat.CatalogPlugins;
 import io.serac.spark.read.ReadOptions;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.SupportsCatalogOptions;
 import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.sources.DataSourceRegister;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
@@ -107,19 +112,35 @@ public class SeracSource implements DataSourceRegister, SupportsCatalogOptions {
 
   @Override
   public StructType inferSchema(CaseInsensitiveStringMap options) {
-    throw outsideCatalog();
+    return new StructType(
+        Stream.of(load(options).columns())
+            .map(
+                column ->
+                    DataTypes.createStructField(
+                        column.name(), column.dataType(), column.nullable()))
+            .toArray(StructField[]::new));
   }
 
   @Override
   public Table getTable(StructType schema, Transform[] partitioning, Map<String, String> options) {
-    throw outsideCatalog();
+    return load(new CaseInsensitiveStringMap(options));
   }
 
   /** Spark asks a source for a table directly only for streams and for its built-in catalog. */
-  private static SeracException outsideCatalog() {
-    return ErrorCode.UNSUPPORTED_FEATURE.error(
-        "Serac tables cannot be streamed, or kept in Spark's built-in catalog. Set"
-            + " spark.sql.catalog.NAME=%s and name the table NAME.namespace.table.",
-        SeracCatalog.class.getName());
+  private Table load(CaseInsensitiveStringMap options) {
+    if (!options.containsKey("path")) {
+      throw ErrorCode.UNSUPPORTED_FEATURE.error(
+          "A stream needs a table's name or path, and Spark's built-in catalog cannot keep Serac"
+              + " tables. Set spark.sql.catalog.NAME=%s and name the table NAME.namespace.table.",
+          SeracCatalog.class.getName());
+    }
+    TableCatalog catalog =
+        (TableCatalog) CatalogPlugins.find(extractCatalog(options)).orElseThrow();
+    try {
+      return catalog.loadTable(extractIdentifier(options));
+    } catch (NoSuchTableException e) {
+      throw ErrorCode.TABLE_NOT_FOUND.error(
+          e, "There is no table %s. Create it first.", options.get("path"));
+    }
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.primitives.Longs;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.metadata.Pin;
 import io.serac.core.metadata.TableMetadata;
+import io.serac.spark.feed.ChangesTable;
 import io.serac.spark.inspect.MetadataTables;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,9 +16,11 @@ public final class Selectors {
 
   private Selectors() {}
 
-  /** Whether this can follow a table's name: a selector, or the kind of a metadata table. */
+  /** Whether this can follow a table's name: a selector, a metadata table or the change feed. */
   public static boolean isSuffix(String name) {
-    return MetadataTables.isKind(name) || SELECTOR.matcher(name).matches();
+    return MetadataTables.isKind(name)
+        || name.equalsIgnoreCase(ChangesTable.SUFFIX)
+        || SELECTOR.matcher(name).matches();
   }
 
   static Pin pin(TableMetadata table, String selector) {

@@ -13,6 +13,7 @@ import io.serac.core.maintenance.Purge;
 import io.serac.core.metadata.Pin;
 import io.serac.core.metadata.Ref;
 import io.serac.core.metadata.TableMetadata;
+import io.serac.spark.feed.ChangesTable;
 import io.serac.spark.inspect.MetadataTables;
 import io.serac.spark.maintenance.Cleanups;
 import io.serac.spark.source.AuditSession;
@@ -97,6 +98,9 @@ public record Tables(
     if (MetadataTables.isKind(id.name())) {
       return MetadataTables.find(
           id.name(), owner.name(), metadata, pin.apply(metadata), owner.storage());
+    }
+    if (id.name().equalsIgnoreCase(ChangesTable.SUFFIX)) {
+      return Optional.of(new ChangesTable(owner.open(metadata, plain.apply(metadata)).loaded()));
     }
     if (travel != null) {
       throw ErrorCode.INVALID_ARGUMENT.error(

@@ -47,7 +47,7 @@ public final class MetadataColumns {
   }
 
   /** The table's fields, and hidden ones, that Spark's pruned schema names, in its order. */
-  static Type.Struct project(LoadedTable table, StructType wanted) {
+  public static Type.Struct project(LoadedTable table, StructType wanted) {
     List<Field> all = new ArrayList<>(table.schema().columns());
     all.addAll(fields(table));
     return (Type.Struct) prune(new Type.Struct(all), wanted);

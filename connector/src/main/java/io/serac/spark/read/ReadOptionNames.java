@@ -11,19 +11,18 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /** Refuses a mistyped read option, which would otherwise read the latest rows without a word. */
-final class ReadOptionNames {
+public final class ReadOptionNames {
   /** Spark's own options, and those of Iceberg that change no result. */
   private static final List<String> OTHERS =
       Splitter.on(' ')
           .splitToList(
-              "path paths versionAsOf timestampAsOf vectorization-enabled stream-from-timestamp"
-                  + " streaming-max-files-per-micro-batch streaming-max-rows-per-micro-batch"
+              "path paths versionAsOf timestampAsOf vectorization-enabled"
                   + " async-micro-batch-planning-enabled streaming-snapshot-polling-interval-ms"
                   + " async-queue-preload-file-limit async-queue-preload-row-limit");
 
   private static final List<String> NAMES =
       Stream.of(
-              Option.declaredIn(ReadOptions.class).stream().map(Option::key),
+              Option.declaredIn(ReadOptions.class, FeedOptions.class).stream().map(Option::key),
               Option.constants(Setting.class, ReadOptions.class).stream()
                   .map(setting -> setting.optionKey()),
               OTHERS.stream())
@@ -32,7 +31,7 @@ final class ReadOptionNames {
 
   private ReadOptionNames() {}
 
-  static void check(CaseInsensitiveStringMap options) {
+  public static void check(CaseInsensitiveStringMap options) {
     for (String key : options.asCaseSensitiveMap().keySet()) {
       Optional<String> meant =
           NAMES.stream().anyMatch(key::equalsIgnoreCase)

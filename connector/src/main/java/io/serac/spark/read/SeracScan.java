@@ -1,5 +1,6 @@
 package io.serac.spark.read;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
@@ -27,6 +28,7 @@ import org.apache.spark.sql.connector.read.SupportsReportStatistics;
 import org.apache.spark.sql.connector.read.SupportsRuntimeV2Filtering;
 import org.apache.spark.sql.connector.read.colstats.ColumnStatistics;
 import org.apache.spark.sql.connector.read.partitioning.Partitioning;
+import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -47,12 +49,16 @@ final class SeracScan
   private final ThreadLocal<Filter> runtimeFilter = ThreadLocal.withInitial(Filter::allRows);
 
   private volatile @Nullable ScanBatch filtered;
+  private final @Nullable Supplier<MicroBatchStream> stream;
+  private volatile boolean isStreamed;
 
   SeracScan(
       ScanSpec spec,
       Supplier<ScanPlan> plan,
       boolean takesRuntimeFilters,
-      @Nullable Narrowing narrowing) {
+      @Nullable Narrowing narrowing,
+      @Nullable Supplier<MicroBatchStream> stream) {
+    this.stream = stream;
     this.narrowing = narrowing;
     this.spec = spec;
     this.takesRuntimeFilters = takesRuntimeFilters;
@@ -90,6 +96,12 @@ final class SeracScan
     ScanBatch batch = unfiltered.get().filteredBy(late.of(unfiltered.get().plan()));
     filtered = batch;
     return batch;
+  }
+
+  @Override
+  public MicroBatchStream toMicroBatchStream(String checkpoint) {
+    isStreamed = true;
+    return requireNonNull(stream).get();
   }
 
   /** Any column can prune: by partition, by file statistics, and within files. */
@@ -137,7 +149,9 @@ final class SeracScan
 
   @Override
   public CustomTaskMetric[] reportDriverMetrics() {
-    return ScanMetrics.ofDriver(requireNonNullElse(filtered, unfiltered.get()).plan());
+    return isStreamed
+        ? new CustomTaskMetric[0]
+        : ScanMetrics.ofDriver(requireNonNullElse(filtered, unfiltered.get()).plan());
   }
 
   @Override

@@ -16,6 +16,7 @@ import io.serac.spark.source.Setting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.connector.expressions.aggregate.Aggregation;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
@@ -24,6 +25,7 @@ import org.apache.spark.sql.connector.read.SupportsPushDownAggregates;
 import org.apache.spark.sql.connector.read.SupportsPushDownLimit;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
 import org.apache.spark.sql.connector.read.SupportsPushDownV2Filters;
+import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +52,7 @@ public final class SeracScanBuilder
   private int limit = -1;
   private @Nullable Narrowing narrowing;
   private @Nullable Scan aggregates;
+  private @Nullable Supplier<MicroBatchStream> stream;
 
   public SeracScanBuilder(LoadedTable table, CaseInsensitiveStringMap options) {
     this(ReadTarget.of(table, options), options, null);
@@ -66,6 +69,12 @@ public final class SeracScanBuilder
     this.options = options;
     this.listener = listener;
     this.projection = target.table().schema().struct();
+  }
+
+  /** Gives the source that Spark gets if it streams the scan. */
+  public SeracScanBuilder streamedBy(Supplier<MicroBatchStream> source) {
+    stream = source;
+    return this;
   }
 
   public SeracScanBuilder narrowedBy(@Nullable Narrowing late) {
@@ -157,7 +166,8 @@ public final class SeracScanBuilder
       listener.planned(filter, plan().files());
     }
     ScanSpec spec = new ScanSpec(target, options, projection, filter, limit);
-    return new SeracScan(spec, this::plan, listener == null && narrowing == null, narrowing);
+    return new SeracScan(
+        spec, this::plan, listener == null && narrowing == null, narrowing, stream);
   }
 
   private ScanPlan plan() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Suppliers;
 import io.serac.core.metadata.Pin;
 import io.serac.core.metadata.Ref;
+import io.serac.spark.feed.TableStream;
 import io.serac.spark.read.MetadataColumns;
 import io.serac.spark.read.ReadOptions;
 import io.serac.spark.read.SeracScanBuilder;
@@ -48,6 +49,7 @@ public class SeracTable
   private static final Set<TableCapability> CAPABILITIES =
       Set.of(
           TableCapability.BATCH_READ,
+          TableCapability.MICRO_BATCH_READ,
           TableCapability.BATCH_WRITE,
           TableCapability.OVERWRITE_BY_FILTER,
           TableCapability.OVERWRITE_DYNAMIC,
@@ -125,7 +127,8 @@ public class SeracTable
 
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
-    return new SeracScanBuilder(table, options);
+    return new SeracScanBuilder(table, options)
+        .streamedBy(() -> new TableStream(table, options, false));
   }
 
   @Override

@@ -2,7 +2,9 @@ package io.serac.core.maintenance;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Maps;
 import io.serac.core.error.ErrorCode;
+import io.serac.core.feed.Subscriber;
 import io.serac.core.metadata.Ref;
 import io.serac.core.metadata.Snapshot;
 import io.serac.core.metadata.TableMetadata;
@@ -72,6 +74,7 @@ public record Retention(
       }
     }
 
+    kept.addAll(unreadByStreams(table, agedRefs));
     Set<Long> expired = new LinkedHashSet<>();
     for (Snapshot snapshot : table.snapshots().values()) {
       // One on no ref was staged or rolled back, and may still be published while it is young.
@@ -81,6 +84,20 @@ public record Retention(
       }
     }
     return new Verdict(agedRefs, expired);
+  }
+
+  /** A tag does not say which branch its stream follows, so it holds every branch. */
+  private static Set<Long> unreadByStreams(TableMetadata table, Set<String> agedRefs) {
+    Map<String, Ref> refs = Maps.filterKeys(table.refs(), name -> !agedRefs.contains(name));
+    Set<Long> unread = new HashSet<>();
+    for (Ref tag : Maps.filterKeys(refs, Subscriber::isTag).values()) {
+      for (Ref branch : Maps.filterValues(refs, Ref::isBranch).values()) {
+        List<Snapshot> line = table.ancestry(table.snapshot(branch.snapshotId())).toList();
+        Subscriber.unread(line, table.snapshot(tag.snapshotId()))
+            .forEach(each -> unread.add(each.id()));
+      }
+    }
+    return unread;
   }
 
   private static long maxAgeOf(Ref ref, Map<String, String> properties) {

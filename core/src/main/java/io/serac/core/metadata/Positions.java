@@ -51,6 +51,16 @@ public final class Positions implements Serializable {
     return rest;
   }
 
+  /** A new set of the positions from {@code start} up to but not {@code end} that are not here. */
+  public Positions complement(long start, long end) {
+    Positions all = new Positions();
+    for (long first = start >>> 32 << 32; first < end && start < end; first += 1L << 32) {
+      all.bitmapAt((int) (first >>> 32))
+          .add(Math.max(start - first, 0), Math.min(end - first, 1L << 32));
+    }
+    return all.minus(this);
+  }
+
   public boolean contains(long position) {
     RoaringBitmap bitmap = bitmaps.get((int) (position >>> 32));
     return bitmap != null && bitmap.contains((int) position);

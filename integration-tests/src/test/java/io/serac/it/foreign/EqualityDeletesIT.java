@@ -202,6 +202,23 @@ class EqualityDeletesIT {
     assertRows("SELECT v FROM t", "new");
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"V2_MOR", "V3_MOR"})
+  void theChangeFeedGivesTheRowsThatKeysDeleted(Mode mode) throws IOException {
+    create(mode, "AS SELECT int(id), 'first' AS v FROM range(1, 4)");
+    commit()
+        .deleteKeys(ID, row(1), row(2), row(9))
+        .insert(row(1, "first"), row(2, "passing"), row(2, "second"))
+        .deleteInserted(1)
+        .commit();
+    commit().deleteKeys(ID, row(2), row(3)).commit();
+    String sql =
+        "SELECT _change_ordinal, _change_type, id, v FROM db.t.changes WHERE _change_ordinal > 0";
+    assertThat(lake.query(Engine.SERAC, sql).rows())
+        .containsExactly(
+            "1|DELETE|2|first", "1|INSERT|2|second", "2|DELETE|2|second", "2|DELETE|3|first");
+  }
+
   private void create(Mode mode, String definition) {
     lake = new Lake(folder, mode);
     run("CREATE TABLE t " + definition);
