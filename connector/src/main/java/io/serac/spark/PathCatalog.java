@@ -9,6 +9,6 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 public final class PathCatalog extends SeracCatalog {
   @Override
   Tables open(CaseInsensitiveStringMap options, SparkStorage storage) {
-    return new Tables("", new Folders(storage), storage, options.asCaseSensitiveMap());
+    return new Tables(name(), "", new Folders(storage), storage, options.asCaseSensitiveMap());
   }
 }

@@ -62,7 +62,7 @@ public class SeracCatalog
 
   Tables open(CaseInsensitiveStringMap options, SparkStorage storage) {
     Catalog catalog = CatalogOptions.open(name, options, storage);
-    return new Tables(name + ".", catalog, storage, options.asCaseSensitiveMap());
+    return new Tables(name, name + ".", catalog, storage, options.asCaseSensitiveMap());
   }
 
   public Tables tables() {

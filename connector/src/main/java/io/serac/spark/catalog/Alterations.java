@@ -2,6 +2,7 @@ package io.serac.spark.catalog;
 
 import io.serac.core.define.Alteration;
 import io.serac.core.define.Change;
+import io.serac.core.define.IdentifierChanges;
 import io.serac.core.define.Position;
 import io.serac.core.define.SchemaChanges;
 import io.serac.core.define.TableChanges;
@@ -17,6 +18,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.catalog.TableChange;
+import org.apache.spark.sql.connector.catalog.constraints.PrimaryKey;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +51,9 @@ record Alterations(TableMetadata table, UnaryOperator<String> locate) {
     } else if (change instanceof TableChange.ClusterBy cluster) {
       return TableChanges.sortBy(Definitions.paths(cluster.clusteringColumns()));
     } else if (change instanceof TableChange.AddConstraint add) {
-      return TableChanges.addConstraint(Definitions.constraint(add.constraint()), table);
+      return add.constraint() instanceof PrimaryKey key
+          ? IdentifierChanges.set(Definitions.paths(key.columns()))
+          : TableChanges.addConstraint(Definitions.constraint(add.constraint()), table);
     } else if (change instanceof TableChange.DropConstraint drop) {
       return TableChanges.dropConstraint(drop.name(), drop.ifExists());
     }

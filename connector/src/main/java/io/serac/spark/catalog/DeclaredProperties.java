@@ -1,6 +1,8 @@
 package io.serac.spark.catalog;
 
+import io.serac.core.commit.Transaction;
 import io.serac.core.error.ErrorCode;
+import io.serac.core.keyed.UpsertProperties;
 import io.serac.core.maintenance.CleanupProperties;
 import io.serac.core.metadata.MetricsModes;
 import io.serac.core.migration.MigrationProperties;
@@ -31,6 +33,8 @@ public final class DeclaredProperties {
     MetricsModes.class,
     CleanupProperties.class,
     MaintenanceProperties.class,
+    UpsertProperties.class,
+    Transaction.class,
     MigrationProperties.class,
     ParquetProperties.class,
     OrcProperties.class,
@@ -45,9 +49,6 @@ public final class DeclaredProperties {
   public static final List<Option<?>> ALL = declared();
 
   private static final String OWN = "serac.";
-
-  /** Serac's records of repeatable writes, which SHOW CREATE TABLE prints too. */
-  private static final String RECORDS = "serac.txn.";
 
   private static final List<Option<?>> CHECKED =
       Stream.of(
@@ -79,8 +80,6 @@ public final class DeclaredProperties {
     Optional<Option<?>> option = CHECKED.stream().filter(each -> each.covers(key)).findFirst();
     if (option.isPresent()) {
       return option.get().stored(key, value);
-    } else if (key.startsWith(RECORDS)) {
-      return value;
     }
     Optional<String> meant = NearMiss.of(key, NAMES);
     if (key.regionMatches(true, 0, OWN, 0, OWN.length())) {

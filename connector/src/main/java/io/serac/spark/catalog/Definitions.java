@@ -24,6 +24,7 @@ import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.connector.catalog.TableInfo;
 import org.apache.spark.sql.connector.catalog.constraints.Check;
 import org.apache.spark.sql.connector.catalog.constraints.Constraint;
+import org.apache.spark.sql.connector.catalog.constraints.PrimaryKey;
 import org.apache.spark.sql.connector.expressions.NamedReference;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.types.DataType;
@@ -64,7 +65,14 @@ final class Definitions {
         partitioning,
         sortColumns,
         properties,
-        Stream.of(table.constraints()).map(Definitions::constraint).toList());
+        Stream.of(table.constraints())
+            .filter(each -> !(each instanceof PrimaryKey))
+            .map(Definitions::constraint)
+            .toList(),
+        Stream.of(table.constraints())
+            .filter(PrimaryKey.class::isInstance)
+            .flatMap(key -> paths(((PrimaryKey) key).columns()).stream())
+            .toList());
   }
 
   static Field field(String name, DataType sparkType, boolean nullable, @Nullable String doc) {
@@ -84,7 +92,7 @@ final class Definitions {
       return new CheckConstraint(check.name(), check.predicateSql());
     }
     throw ErrorCode.UNSUPPORTED_FEATURE.error(
-        "Serac keeps only CHECK constraints, since nothing would enforce %s. Leave it out.",
+        "Serac keeps only CHECK and PRIMARY KEY constraints, since nothing would enforce %s. Leave it out.",
         constraint.toDDL());
   }
 

@@ -17,8 +17,9 @@ import io.serac.spark.upkeep.AutomaticMaintenance;
  * One name in a catalog, whether or not it has a table.
  *
  * @param name qualified by the catalog's, as Spark and messages show it
+ * @param sqlName the same, quoted for SQL
  */
-record NamedTable(String name, TablePointer pointer, SparkStorage catalogStorage) {
+record NamedTable(String name, String sqlName, TablePointer pointer, SparkStorage catalogStorage) {
   /** The catalog's storage, with the options and keys that it last gave out for this table. */
   SparkStorage storage() {
     return storageOf(pointer, catalogStorage);
@@ -48,7 +49,8 @@ record NamedTable(String name, TablePointer pointer, SparkStorage catalogStorage
             pin,
             storage(),
             operation -> commit(metadata, operation),
-            new AutomaticMaintenance(name, version -> open(version).loaded())));
+            new AutomaticMaintenance(name, version -> open(version).loaded())),
+        sqlName);
   }
 
   SeracTable open(TableMetadata metadata) {

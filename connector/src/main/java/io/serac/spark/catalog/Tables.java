@@ -1,6 +1,7 @@
 package io.serac.spark.catalog;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import io.serac.core.audit.MainGuard;
 import io.serac.core.catalog.Catalog;
@@ -29,6 +30,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.StagedTable;
 import org.apache.spark.sql.connector.catalog.Table;
@@ -43,7 +45,11 @@ import org.jspecify.annotations.Nullable;
  * @param qualifier what precedes a table's name when it is shown
  */
 public record Tables(
-    String qualifier, Catalog catalog, SparkStorage storage, Map<String, String> options) {
+    String catalogName,
+    String qualifier,
+    Catalog catalog,
+    SparkStorage storage,
+    Map<String, String> options) {
   private static final Set<ErrorCode> UNREADABLE =
       Set.of(
           ErrorCode.CORRUPT_FILE,
@@ -303,7 +309,12 @@ public record Tables(
 
   private NamedTable named(Identifier id) {
     TableName name = nameOf(id);
-    return new NamedTable(qualifier + name, catalog.table(name), storage);
+    String sqlName =
+        Stream.of(List.of(catalogName), name.namespace(), List.of(name.name()))
+            .flatMap(List::stream)
+            .map(QuotingUtils::quoteIdentifier)
+            .collect(joining("."));
+    return new NamedTable(qualifier + name, sqlName, catalog.table(name), storage);
   }
 
   private static TableName nameOf(Identifier id) {

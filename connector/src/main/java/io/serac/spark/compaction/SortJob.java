@@ -4,17 +4,23 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Verify;
 import com.google.common.collect.Iterators;
+import com.google.common.primitives.Ints;
+import io.serac.core.compaction.FileChooser;
 import io.serac.core.compaction.RowOrder;
 import io.serac.core.compaction.SortKeys;
 import io.serac.core.compaction.SortTerm;
 import io.serac.core.metadata.ContentFile;
+import io.serac.core.metadata.TableMetadata;
+import io.serac.core.scan.PlannedFile;
 import io.serac.core.scan.Split;
 import io.serac.core.type.Schema;
 import io.serac.core.type.Type;
 import io.serac.spark.compat.Jobs;
 import io.serac.spark.convert.FieldReader;
 import io.serac.spark.convert.SparkTypes;
+import io.serac.spark.read.ReadOptions;
 import io.serac.spark.read.SplitRows;
+import io.serac.spark.source.LoadedTable;
 import io.serac.spark.write.FileCopier;
 import io.serac.spark.write.TaskFiles;
 import java.io.Serializable;
@@ -35,12 +41,13 @@ import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /**
  * Sorts the rows of some files into new ones. One job samples the sort columns alone; a second
  * shuffles each row to the task of its key's range.
  */
-record SortJob(FileCopier copier, RowOrder order, int sortOrderId) implements Serializable {
+public record SortJob(FileCopier copier, RowOrder order, int sortOrderId) implements Serializable {
   private static final int MIN_SAMPLE = 20_000;
   private static final int SAMPLE_PER_FILE = 500;
   private static final int MAX_SAMPLE = 500_000;
@@ -53,6 +60,21 @@ record SortJob(FileCopier copier, RowOrder order, int sortOrderId) implements Se
 
   /** A task's share of the sample, and how many live rows it saw. */
   private record Sample(List<byte[][]> rows, long seen) implements Serializable {}
+
+  /**
+   * Writes rows that are in no order into the table's partitions, each in the table's sort order.
+   */
+  public static List<ContentFile> intoLayout(
+      LoadedTable table, FileCopier copier, List<PlannedFile> files) {
+    TableMetadata metadata = table.metadata();
+    RowOrder order = RowOrder.of(metadata);
+    return new SortJob(
+            copier, order.within(metadata.spec(), table.schema()), metadata.defaultSortOrderId())
+        .run(
+            ReadOptions.splitPlanner(table, CaseInsensitiveStringMap.empty(), files).plan(files),
+            files.stream().mapToLong(file -> file.file().recordCount()).sum(),
+            Ints.saturatedCast(1 + FileChooser.bytes(files) / copier.sink().targetSize()));
+  }
 
   List<ContentFile> run(List<List<Split>> tasks, long rows, int files) {
     double share =

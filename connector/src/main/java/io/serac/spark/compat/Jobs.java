@@ -50,7 +50,7 @@ public final class Jobs {
         .parallelize(items.stream().map(Packed::new).toList(), Math.max(1, items.size()));
   }
 
-  private static <R> List<R> results(JavaRDD<Packed<R>> packed) {
+  static <R> List<R> results(JavaRDD<Packed<R>> packed) {
     return packed.collect().stream().map(Packed::open).toList();
   }
 
@@ -73,6 +73,11 @@ public final class Jobs {
                 cause instanceof InterruptedException
                     || (cause instanceof SparkThrowable spark
                         && "SPARK_JOB_CANCELLED".equals(spark.getCondition())));
+  }
+
+  /** Whether this thread runs a stream's micro-batch, be it in {@code foreachBatch}. */
+  public static boolean areOfStream() {
+    return SparkSession.active().sparkContext().getLocalProperty("sql.streaming.queryId") != null;
   }
 
   /** How many tasks the cluster runs at once. */

@@ -86,6 +86,13 @@ public final class ReadOptions {
           Parser.NON_NEGATIVE_INT,
           "An import reads footers in a Spark job when it has more files than this, or more than 1 GB.");
 
+  public static final Option<Boolean> RECORD_INDEX =
+      new Option<>(
+          "spark.serac.recordIndex.enabled",
+          "true",
+          Parser.BOOLEAN,
+          "Lets a query or MERGE that names whole keys of a keyed table find their rows in its index.");
+
   private ReadOptions() {}
 
   /** How the given files are divided into tasks. */

@@ -1,7 +1,9 @@
 package io.serac.spark.read;
 
+import io.serac.core.metadata.Positions;
 import io.serac.core.scan.Split;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.HasPartitionKey;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -14,9 +16,17 @@ sealed interface ReadTask extends InputPartition {
   /** A narrower filter than the scan's, if a join supplied one at run time. */
   @Nullable RowFilter narrowed();
 
-  record Plain(List<Split> splits, @Nullable RowFilter narrowed) implements ReadTask {}
+  /** For the files that the record index covers, by path, the only rows that can pass. */
+  Map<String, Positions> indexed();
+
+  record Plain(List<Split> splits, @Nullable RowFilter narrowed, Map<String, Positions> indexed)
+      implements ReadTask {}
 
   /** A task whose rows all have one partition key. */
-  record Keyed(List<Split> splits, @Nullable RowFilter narrowed, InternalRow partitionKey)
+  record Keyed(
+      List<Split> splits,
+      @Nullable RowFilter narrowed,
+      Map<String, Positions> indexed,
+      InternalRow partitionKey)
       implements ReadTask, HasPartitionKey {}
 }

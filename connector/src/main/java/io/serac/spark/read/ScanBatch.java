@@ -1,13 +1,27 @@
 package io.serac.spark.read;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import io.serac.core.filter.Condition;
 import io.serac.core.filter.Filter;
+import io.serac.core.keyed.KeyLookup;
+import io.serac.core.keyed.Keying;
+import io.serac.core.keyed.UpsertProperties;
+import io.serac.core.metadata.Positions;
 import io.serac.core.scan.PlannedFile;
 import io.serac.core.scan.ScanPlan;
+import io.serac.core.scan.Split;
 import io.serac.core.scan.SplitPlanner;
+import io.serac.core.type.Field;
+import io.serac.spark.source.LoadedTable;
+import io.serac.spark.source.Setting;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -27,12 +41,25 @@ final class ScanBatch implements Batch {
   private final ScanPlan plan;
   private final Grouping grouping;
   private final Filter runtimeFilter;
+  private final Map<String, Positions> indexed;
   private final long rowEstimate;
   private final Supplier<InputPartition[]> tasks = Suppliers.memoize(this::planTasks);
 
-  private ScanBatch(ScanSpec spec, ScanPlan plan, Grouping grouping, Filter runtimeFilter) {
+  private ScanBatch(
+      ScanSpec spec,
+      ScanPlan planned,
+      Grouping grouping,
+      Filter runtimeFilter,
+      @Nullable Narrowing late) {
     this.spec = spec;
-    this.plan = plan;
+    this.indexed = lookUp(spec.table(), planned, Filter.and(spec.filter(), runtimeFilter), late);
+    this.plan =
+        indexed.isEmpty()
+            ? planned
+            : planned.narrowedTo(
+                planned.files().stream()
+                    .filter(file -> !new Positions().equals(indexed.get(file.path())))
+                    .toList());
     this.grouping = grouping;
     this.runtimeFilter = runtimeFilter;
     this.rowEstimate =
@@ -41,25 +68,55 @@ final class ScanBatch implements Batch {
             .sum();
   }
 
+  private static Map<String, Positions> lookUp(
+      LoadedTable table, ScanPlan plan, Filter filter, @Nullable Narrowing late) {
+    if (plan.files().isEmpty()
+        || !UpsertProperties.ENABLED.validOrDefault(table.metadata().properties())
+        || !Setting.fromSession(ReadOptions.RECORD_INDEX)) {
+      return Map.of();
+    }
+    List<Field> key = Keying.keyOf(table.schema());
+    return Optional.ofNullable(late)
+        .flatMap(merge -> merge.tuples(key))
+        .or(() -> KeyLookup.keysIn(filter, key))
+        .map(
+            keys ->
+                KeyLookup.rowsWith(
+                    keys,
+                    table.storage(),
+                    table.metadata(),
+                    key,
+                    Lists.transform(plan.files(), PlannedFile::file)))
+        .orElse(Map.of());
+  }
+
   static ScanBatch of(ScanSpec spec, ScanPlan plan) {
-    return new ScanBatch(spec, plan, Grouping.of(spec, plan.files()), Filter.allRows());
+    return new ScanBatch(spec, plan, Grouping.of(spec, plan.files()), Filter.allRows(), null);
   }
 
   /** Plans again, since the first plan kept no statistics for the filter's columns. */
   ScanBatch narrowedBy(Filter filter) {
     return new ScanBatch(
-        spec, spec.target().plan(Filter.and(spec.filter(), filter), Set.of()), grouping, filter);
+        spec,
+        spec.target().plan(Filter.and(spec.filter(), filter), Set.of()),
+        grouping,
+        filter,
+        null);
   }
 
   /** As if the filter had been pushed down: it reaches every task, however long it is. */
-  ScanBatch filteredBy(Filter filter) {
+  ScanBatch filteredBy(Narrowing late) {
+    Filter filter = late.of(plan);
     if (filter.equals(Filter.allRows())) {
       return this;
     }
     Filter both = Filter.and(spec.filter(), filter);
-    return of(
+    return new ScanBatch(
         new ScanSpec(spec.target(), spec.options(), spec.projection(), both, spec.limit()),
-        spec.target().plan(both, Set.of()));
+        spec.target().plan(both, Set.of()),
+        grouping,
+        Filter.allRows(),
+        late);
   }
 
   boolean isGrouped() {
@@ -91,7 +148,9 @@ final class ScanBatch implements Batch {
     RowFilter narrowed = narrowed();
     List<ReadTask> planned = new ArrayList<>();
     if (grouping.isNone()) {
-      planner.plan(files).forEach(splits -> planned.add(new ReadTask.Plain(splits, narrowed)));
+      planner
+          .plan(files)
+          .forEach(splits -> planned.add(new ReadTask.Plain(splits, narrowed, indexedIn(splits))));
     } else {
       grouping
           .group(files)
@@ -102,9 +161,18 @@ final class ScanBatch implements Batch {
                       .forEach(
                           splits ->
                               planned.add(
-                                  new ReadTask.Keyed(splits, narrowed, grouping.toRow(key)))));
+                                  new ReadTask.Keyed(
+                                      splits, narrowed, indexedIn(splits), grouping.toRow(key)))));
     }
     return planned.toArray(InputPartition[]::new);
+  }
+
+  private Map<String, Positions> indexedIn(List<Split> splits) {
+    return splits.stream()
+        .map(split -> split.file().path())
+        .distinct()
+        .filter(indexed::containsKey)
+        .collect(toMap(path -> path, path -> requireNonNull(indexed.get(path))));
   }
 
   private @Nullable RowFilter narrowed() {

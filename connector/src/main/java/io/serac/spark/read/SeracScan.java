@@ -93,7 +93,7 @@ final class SeracScan
   }
 
   private ScanBatch narrow(Narrowing late) {
-    ScanBatch batch = unfiltered.get().filteredBy(late.of(unfiltered.get().plan()));
+    ScanBatch batch = unfiltered.get().filteredBy(late);
     filtered = batch;
     return batch;
   }

@@ -6,22 +6,32 @@ import io.serac.core.type.Type;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
-/** The live rows of some splits, in a task. A row is valid until the next is asked for. */
-public final class SplitRows extends AbstractIterator<InternalRow> {
+/**
+ * The live rows of some splits. A row is valid until the next is asked for. A task's end closes it.
+ */
+public final class SplitRows extends AbstractIterator<InternalRow> implements AutoCloseable {
   private final TaskReaders.Reader batches;
   private Iterator<InternalRow> rows = Collections.emptyIterator();
 
   public SplitRows(FileSource source, List<Split> splits, Type.Struct projection) {
     batches =
         new TaskReaders(source, projection, RowFilter.NONE)
-            .createColumnarReader(new ReadTask.Plain(splits, null));
-    TaskCompletionListener close = task -> batches.close();
-    TaskContext.get().addTaskCompletionListener(close);
+            .createColumnarReader(new ReadTask.Plain(splits, null, Map.of()));
+    TaskContext task = TaskContext.get();
+    if (task != null) {
+      task.addTaskCompletionListener((TaskCompletionListener) ended -> close());
+    }
+  }
+
+  @Override
+  public void close() {
+    batches.close();
   }
 
   @Override

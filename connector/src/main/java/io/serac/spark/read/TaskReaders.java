@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterators;
 import io.serac.core.metadata.Positions;
+import io.serac.core.scan.Split;
 import io.serac.core.type.Type;
 import io.serac.spark.vector.BatchReader;
 import io.serac.spark.vector.ReadCounts;
@@ -38,7 +39,12 @@ record TaskReaders(FileSource source, Type.Struct projection, RowFilter filter)
     return new Reader(
         Iterators.transform(
             task.splits().iterator(),
-            split -> new SplitReader(source, split, projection, applied, new Positions())));
+            split -> new SplitReader(source, split, projection, applied, skipped(task, split))));
+  }
+
+  private static Positions skipped(ReadTask task, Split split) {
+    Positions only = task.indexed().get(split.file().path());
+    return only == null ? new Positions() : only.complement(0, split.file().file().recordCount());
   }
 
   static final class Reader implements PartitionReader<ColumnarBatch> {

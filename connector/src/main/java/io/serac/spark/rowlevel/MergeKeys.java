@@ -10,9 +10,12 @@ import io.serac.core.option.Option;
 import io.serac.core.option.Parser;
 import io.serac.core.scan.ScanPlan;
 import io.serac.core.storage.Storage;
+import io.serac.core.type.Field;
 import io.serac.spark.read.Narrowing;
 import io.serac.spark.source.LoadedTable;
 import io.serac.spark.source.Setting;
+import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +77,11 @@ public final class MergeKeys implements Narrowing {
             : previewed;
     previewed = keys;
     return keys == null ? Filter.allRows() : keys.filter();
+  }
+
+  @Override
+  public Optional<Collection<List<Object>>> tuples(List<Field> columns) {
+    return Optional.ofNullable(previewed).flatMap(keys -> keys.tuples(columns));
   }
 
   /** The table, with a commit that refuses what was joined to a wrongly pruned target. */

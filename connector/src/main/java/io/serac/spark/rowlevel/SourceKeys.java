@@ -14,9 +14,12 @@ import io.serac.core.type.Values;
 import io.serac.spark.convert.SparkTypes;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.util.AccumulatorV2;
 import org.jspecify.annotations.Nullable;
@@ -35,11 +38,16 @@ public final class SourceKeys extends AccumulatorV2<List<@Nullable Object>, Sour
 
   private final List<Field> columns;
   private final boolean keepsValues;
+  private final boolean keepsTuples;
 
   /** Each column's distinct values; null if they are not kept, or have become too many. */
   private final List<@Nullable Set<Object>> values = new ArrayList<>();
 
   private long valueBytes;
+
+  /** Whole keys, for a record index on several columns; null as above. */
+  private @Nullable Set<List<@Nullable Object>> tuples;
+
   private final @Nullable Object[] lower;
   private final @Nullable Object[] upper;
   private final boolean[] sawNull;
@@ -50,16 +58,18 @@ public final class SourceKeys extends AccumulatorV2<List<@Nullable Object>, Sour
 
   /** Keys for these columns of the target, in this order. */
   public SourceKeys(List<Field> columns) {
-    this(columns, false);
+    this(columns, false, false);
   }
 
-  /** Keys that can give a {@link #filter} of single values. */
-  public static SourceKeys withValues(List<Field> columns) {
-    return new SourceKeys(columns, true);
+  /** Keys that can give a {@link #filter} of single values, and perhaps {@link #tuples}. */
+  public static SourceKeys withValues(List<Field> columns, boolean keepsTuples) {
+    return new SourceKeys(columns, true, keepsTuples);
   }
 
-  private SourceKeys(List<Field> columns, boolean keepsValues) {
+  private SourceKeys(List<Field> columns, boolean keepsValues, boolean keepsTuples) {
     this.keepsValues = keepsValues;
+    this.keepsTuples = keepsTuples;
+    tuples = keepsTuples ? new HashSet<>() : null;
     columns.forEach(column -> values.add(keepsValues ? new HashSet<>() : null));
     this.columns = List.copyOf(columns);
     lower = new Object[columns.size()];
@@ -87,6 +97,9 @@ public final class SourceKeys extends AccumulatorV2<List<@Nullable Object>, Sour
       widen(i, value);
       keep(i, value);
     }
+    if (tuples != null) {
+      keepTuples(Set.of(key));
+    }
     overflowed |= count >= shareOf(MAX_HASHES);
     addHash(overflowed ? 0 : hash(key));
   }
@@ -106,6 +119,7 @@ public final class SourceKeys extends AccumulatorV2<List<@Nullable Object>, Sour
         keep(i, value);
       }
     }
+    keepTuples(other.tuples);
     overflowed |= other.overflowed;
     for (int i = 0; i < other.count; i++) {
       addHash(other.hashes[i]);
@@ -137,6 +151,33 @@ public final class SourceKeys extends AccumulatorV2<List<@Nullable Object>, Sour
         values.set(column, null);
       }
     }
+  }
+
+  private void keepTuples(@Nullable Set<List<@Nullable Object>> more) {
+    if (tuples != null && more != null) {
+      tuples.addAll(more);
+    }
+    if (more == null
+        || values.contains(null)
+        || (tuples != null && tuples.size() > Math.min(MAX_VALUES, shareOf(MAX_VALUES)))) {
+      tuples = null;
+    }
+  }
+
+  /** The values of some of the columns in each key, if they are known. */
+  Optional<Collection<List<Object>>> tuples(List<Field> wanted) {
+    if (tuples == null || overflowed || !columns.containsAll(wanted)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        tuples.stream()
+            .map(
+                key ->
+                    wanted.stream()
+                        .flatMap(column -> Stream.ofNullable(key.get(columns.indexOf(column))))
+                        .toList())
+            .filter(key -> key.size() == wanted.size())
+            .toList());
   }
 
   private void addHash(long hash) {
@@ -234,7 +275,7 @@ public final class SourceKeys extends AccumulatorV2<List<@Nullable Object>, Sour
 
   @Override
   public SourceKeys copyAndReset() {
-    return new SourceKeys(columns, keepsValues);
+    return new SourceKeys(columns, keepsValues, keepsTuples);
   }
 
   @Override
@@ -250,6 +291,7 @@ public final class SourceKeys extends AccumulatorV2<List<@Nullable Object>, Sour
     Arrays.fill(upper, null);
     Arrays.fill(sawNull, false);
     values.replaceAll(kept -> keepsValues ? new HashSet<>() : null);
+    tuples = keepsTuples ? new HashSet<>() : null;
     valueBytes = 0;
     count = 0;
     overflowed = false;

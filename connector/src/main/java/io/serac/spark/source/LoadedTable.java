@@ -4,12 +4,15 @@ import io.serac.core.commit.Operation;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.error.SeracException;
 import io.serac.core.metadata.Pin;
+import io.serac.core.metadata.Proposal;
 import io.serac.core.metadata.Snapshot;
 import io.serac.core.metadata.TableMetadata;
+import io.serac.core.option.TableProperties;
 import io.serac.core.scan.Planner;
 import io.serac.core.storage.Workers;
 import io.serac.core.type.Schema;
 import io.serac.spark.storage.SparkStorage;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +50,33 @@ public record LoadedTable(
 
   public LoadedTable pinnedAt(Pin other) {
     return new LoadedTable(name, metadata, other, storage, committer, caretaker);
+  }
+
+  /** The same branch in another version. One that does not exist yet is seen as main is. */
+  public LoadedTable at(TableMetadata version) {
+    String branch = writableBranch();
+    Snapshot head = version.head(branch).or(version::currentSnapshot).orElse(null);
+    return new LoadedTable(
+        name, version, new Pin(version.schema(), head, branch), storage, committer, caretaker);
+  }
+
+  /** The same branch as it now is. A commit of nothing gives that, and sees a dropped table. */
+  public LoadedTable latest() {
+    return at(committer.commit((base, staging) -> Proposal.of()));
+  }
+
+  /** Whether a statement that was planned on this version means the same on a later one. */
+  public boolean hasDefinitionOf(LoadedTable later) {
+    return definition().equals(later.definition());
+  }
+
+  private Object definition() {
+    return Arrays.asList(
+        metadata.uuid(),
+        metadata.formatVersion(),
+        schema(),
+        pin.branch(),
+        TableProperties.CONSTRAINTS.family(metadata.properties()));
   }
 
   public LoadedTable committingWith(Committer other) {

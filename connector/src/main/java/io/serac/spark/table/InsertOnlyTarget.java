@@ -10,10 +10,12 @@ import io.serac.spark.rowlevel.RowLevelProperties;
 import io.serac.spark.rowlevel.RowProbe;
 import io.serac.spark.source.LoadedTable;
 import io.serac.spark.write.Effect;
-import io.serac.spark.write.SeracWriteBuilder;
+import io.serac.spark.write.SeracWrite;
 import java.util.Map;
 import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
+import org.apache.spark.sql.connector.write.RowLevelOperation;
+import org.apache.spark.sql.connector.write.Write;
 import org.apache.spark.sql.connector.write.WriteBuilder;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +56,7 @@ public final class InsertOnlyTarget extends SeracTable {
 
   @Override
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
-    LoadedTable table = rerun().guard(loaded());
+    LoadedTable table = guardedFor(RowLevelOperation.Command.MERGE);
     Isolation isolation = RowLevelProperties.MERGE.isolationOf(table);
     Effect insert =
         (commit, files) ->
@@ -65,6 +67,11 @@ public final class InsertOnlyTarget extends SeracTable {
                 files,
                 Removal.none(),
                 Map.of());
-    return new SeracWriteBuilder(keys == null ? table : keys.guard(table), info.options(), insert);
+    return new WriteBuilder() {
+      @Override
+      public Write build() {
+        return SeracWrite.of(keys == null ? table : keys.guard(table), info.options(), insert);
+      }
+    };
   }
 }

@@ -13,8 +13,7 @@ import io.serac.spark.rowlevel.Rerun;
 import io.serac.spark.rowlevel.RowChange;
 import io.serac.spark.rowlevel.WholeFileDelete;
 import io.serac.spark.source.LoadedTable;
-import io.serac.spark.write.Effect;
-import io.serac.spark.write.SeracWriteBuilder;
+import io.serac.spark.upsert.UniqueKeys;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
@@ -32,6 +31,7 @@ import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
+import org.apache.spark.sql.connector.write.RowLevelOperation;
 import org.apache.spark.sql.connector.write.RowLevelOperationBuilder;
 import org.apache.spark.sql.connector.write.RowLevelOperationInfo;
 import org.apache.spark.sql.connector.write.WriteBuilder;
@@ -51,17 +51,25 @@ public class SeracTable
           TableCapability.BATCH_READ,
           TableCapability.MICRO_BATCH_READ,
           TableCapability.BATCH_WRITE,
+          TableCapability.STREAMING_WRITE,
           TableCapability.OVERWRITE_BY_FILTER,
           TableCapability.OVERWRITE_DYNAMIC,
           TableCapability.TRUNCATE,
           TableCapability.AUTOMATIC_SCHEMA_EVOLUTION);
 
   private final LoadedTable table;
+  private final String sqlName;
   private final Supplier<Column[]> columns;
   private final Rerun rerun = new Rerun();
 
+  /** A table that serves one statement, and so is never looked up again by its name. */
   public SeracTable(LoadedTable table) {
+    this(table, table.name());
+  }
+
+  public SeracTable(LoadedTable table, String sqlName) {
     this.table = table;
+    this.sqlName = sqlName;
     this.columns = Suppliers.memoize(() -> TableDescription.columns(table.schema()));
   }
 
@@ -138,12 +146,18 @@ public class SeracTable
             .find(info.options())
             .map(name -> table.pinnedAt(Pin.ofRef(table.metadata(), name)))
             .orElse(table);
-    return new SeracWriteBuilder(target, info.options(), Effect.APPEND);
+    return SeracWriteBuilder.of(target, sqlName, info);
   }
 
   @Override
   public RowLevelOperationBuilder newRowLevelOperationBuilder(RowLevelOperationInfo info) {
-    return () -> new RowChange(rerun.guard(table), info);
+    return () -> new RowChange(guardedFor(info.command()), info);
+  }
+
+  /** The table, with the commit that a row-level statement needs. */
+  public final LoadedTable guardedFor(RowLevelOperation.Command command) {
+    return rerun.guard(
+        command == RowLevelOperation.Command.DELETE ? table : UniqueKeys.guard(table));
   }
 
   @Override

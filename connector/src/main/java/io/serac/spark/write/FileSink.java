@@ -16,10 +16,12 @@ import io.serac.spark.source.LoadedTable;
 import io.serac.spark.storage.SparkStorage;
 import io.serac.spark.stored.FileSettings;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
@@ -40,6 +42,10 @@ public record FileSink(
     MetricsModes metrics,
     long targetSize)
     implements Serializable {
+  private static final PartitionSpec NO_SPEC = new PartitionSpec(-1, List.of());
+
+  /** Stands for the attempt's id where the driver writes a file itself. */
+  private static final AtomicLong DRIVER_FILES = new AtomicLong();
 
   public static FileSink of(LoadedTable table, CaseInsensitiveStringMap options, Field... lineage) {
     TableMetadata metadata = table.metadata();
@@ -62,6 +68,37 @@ public record FileSink(
         WriteOptions.TARGET_FILE_SIZE.from(table, options));
   }
 
+  /** Makes Parquet files that are read once and deleted, and that no commit takes. */
+  public static FileSink scratch(LoadedTable table, Type.Struct columns) {
+    Schema schema = new Schema(0, columns, Set.of());
+    return new FileSink(
+        table.storage(),
+        DataPaths.of(table.metadata()),
+        UUID.randomUUID().toString(),
+        columns,
+        NO_SPEC,
+        Type.Struct.of(),
+        FileFormats.settings(ContentFile.Format.PARQUET, schema, Map.of()),
+        MetricsModes.of(schema, Map.of(), Set.of()),
+        WriteOptions.TARGET_FILE_SIZE.property().from(Map.of()));
+  }
+
+  /** Keeps all rows in their order. Only a table without partitions can take its files. */
+  public FileSink unpartitioned() {
+    return spec.isUnpartitioned()
+        ? this
+        : new FileSink(
+            storage,
+            paths,
+            writeId,
+            columns,
+            NO_SPEC,
+            Type.Struct.of(),
+            settings,
+            metrics,
+            targetSize);
+  }
+
   /** A path that no other task, nor another attempt at this one, will use. */
   public String pathInTask(String subfolder, String suffix) {
     TaskContext task = TaskContext.get();
@@ -70,8 +107,8 @@ public record FileSink(
         String.format(
             Locale.ROOT,
             "%05d-%d-%s-%s",
-            task.partitionId(),
-            task.taskAttemptId(),
+            task == null ? 0 : task.partitionId(),
+            task == null ? DRIVER_FILES.incrementAndGet() : task.taskAttemptId(),
             writeId,
             suffix));
   }

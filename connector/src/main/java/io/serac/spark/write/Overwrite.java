@@ -22,20 +22,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * Replaces the rows that pass a filter or, with none, the partitions that the write has rows for.
  */
-final class Overwrite implements Effect {
+public final class Overwrite implements Effect {
   private final LoadedTable table;
   private final Optional<Filter> scope;
   private final Command command;
   private final Isolation isolation;
   private final @Nullable Long since;
 
-  Overwrite(LoadedTable table, CaseInsensitiveStringMap options, Optional<Filter> scope) {
+  public Overwrite(LoadedTable table, CaseInsensitiveStringMap options, Optional<Filter> scope) {
     this.table = table;
     this.scope = scope;
     OverwriteIsolation level = WriteOptions.ISOLATION.from(options);
     command = level == OverwriteIsolation.NONE ? Command.BLIND_OVERWRITE : Command.OVERWRITE;
     isolation = level == OverwriteIsolation.SNAPSHOT ? Isolation.SNAPSHOT : Isolation.SERIALIZABLE;
     since = WriteOptions.VALIDATE_FROM.find(options).orElse(table.snapshotId());
+  }
+
+  public boolean isWhole() {
+    return scope.map(Filter.allRows()::equals).orElse(table.metadata().spec().isUnpartitioned());
   }
 
   @Override

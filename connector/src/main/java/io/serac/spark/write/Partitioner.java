@@ -10,13 +10,13 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
 /** Computes the partitions of rows. */
-final class Partitioner {
+public final class Partitioner {
   private final PartitionSpec spec;
   private final @Nullable FieldReader[] sources;
   private final @Nullable Object[] values;
   private Partition last;
 
-  Partitioner(PartitionSpec spec, Type.Struct columns) {
+  public Partitioner(PartitionSpec spec, Type.Struct columns) {
     this.spec = spec;
     sources = new FieldReader[spec.fields().size()];
     for (int i = 0; i < sources.length; i++) {
@@ -28,7 +28,7 @@ final class Partitioner {
   }
 
   /** Returns the same object for as long as the partition stays the same. */
-  Partition partitionOf(InternalRow row) {
+  public Partition partitionOf(InternalRow row) {
     boolean changed = false;
     for (int i = 0; i < sources.length; i++) {
       FieldReader source = sources[i];

@@ -4,14 +4,19 @@ import com.google.common.collect.Lists;
 import io.serac.core.commit.Command;
 import io.serac.core.commit.FileChange;
 import io.serac.core.commit.Isolation;
+import io.serac.core.commit.Operation;
 import io.serac.core.commit.ReadSet;
 import io.serac.core.commit.Removal;
 import io.serac.core.commit.Staging;
+import io.serac.core.commit.Transaction;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.error.SeracException;
+import io.serac.core.filter.Filter;
+import io.serac.core.keyed.DeletedKeys;
 import io.serac.core.metadata.ContentFile;
 import io.serac.core.metadata.Ref;
 import io.serac.core.metadata.TableMetadata;
+import io.serac.spark.compat.Jobs;
 import io.serac.spark.read.FileSource;
 import io.serac.spark.source.AuditSession;
 import io.serac.spark.source.Caretaker;
@@ -19,22 +24,48 @@ import io.serac.spark.source.LoadedTable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Commits a statement's files, or deletes them once it is certain that no commit has them. */
 public final class PendingCommit {
+
+  private static final Logger LOG = LoggerFactory.getLogger(PendingCommit.class);
 
   private final LoadedTable table;
   private final CaseInsensitiveStringMap options;
   private final String branch;
   private final AuditSession audit = AuditSession.active();
+  private Optional<Transaction> transaction;
+  private Map<String, String> streamSummary = Map.of();
   private boolean mayBeCommitted;
+  private @Nullable TableMetadata committed;
 
   public PendingCommit(LoadedTable table, CaseInsensitiveStringMap options) {
     this.table = table;
     this.options = options;
     this.branch = table.writableBranch();
+    this.transaction = WriteOptions.transaction(options);
     audit.checkWrite(table);
+  }
+
+  /** Makes this a stream's micro-batch, whatever else the user has named it. */
+  public void isBatchOfStream(Transaction batch) {
+    transaction = Optional.of(batch);
+    streamSummary = batch.streamSummary();
+  }
+
+  public boolean changesMain() {
+    return branch.equals(Ref.MAIN) && audit.id().isEmpty();
+  }
+
+  /** The version that the commit made. Empty before it, and if the write had landed already. */
+  public Optional<TableMetadata> committed() {
+    return Optional.ofNullable(committed);
   }
 
   public void commit(
@@ -44,34 +75,72 @@ public final class PendingCommit {
       List<ContentFile> added,
       Removal removal,
       Map<String, String> details) {
+    Operation change = audit.stage(change(command, isolation, read, added, removal, details));
+    boolean empties = changesMain() && removal.equals(new Removal.Matching(Filter.allRows()));
+    commit(
+        empties && table.metadata().refs().containsKey(DeletedKeys.BRANCH)
+            ? DeletedKeys.forgetting(change)
+            : change);
+  }
+
+  /** Commits a change together with an operation on something else. */
+  public void commit(Operation before, FileChange change) {
+    commit(before.andThen(audit.stage(change)));
+  }
+
+  public FileChange change(
+      Command command,
+      Isolation isolation,
+      ReadSet read,
+      List<ContentFile> added,
+      Removal removal,
+      Map<String, String> details) {
     Map<String, String> summary = new LinkedHashMap<>(WriteOptions.summary(options));
     summary.putAll(details);
+    summary.putAll(streamSummary);
     summary.putAll(audit.summary(command));
-    FileChange change =
-        new FileChange(
-            table.metadata(),
-            branch,
-            command,
-            isolation,
-            read,
-            added,
-            removal,
-            new TableDeleteFiles(table, options, FileSource.of(table, options)),
-            summary);
+    return new FileChange(
+        table.metadata(),
+        branch,
+        command,
+        isolation,
+        read,
+        added,
+        removal,
+        new TableDeleteFiles(table, options, FileSource.of(table, options)),
+        summary);
+  }
+
+  private void commit(Operation operation) {
+    AtomicBoolean hadLanded = new AtomicBoolean();
     mayBeCommitted = true;
-    TableMetadata committed;
+    TableMetadata result;
     try {
-      committed = table.committer().commit(audit.stage(change));
+      result =
+          table
+              .committer()
+              .commit(
+                  transaction
+                      .map(named -> named.once(operation, branch, () -> hadLanded.set(true)))
+                      .orElse(operation));
     } catch (RuntimeException e) {
       mayBeCommitted =
           e instanceof SeracException ours && ours.code() == ErrorCode.COMMIT_STATE_UNKNOWN;
       throw e;
     }
+    if (hadLanded.get()) {
+      LOG.warn(
+          "Skipped a write to {}, which has {} already", table.name(), transaction.orElseThrow());
+      operation.discard(table.storage());
+      return;
+    }
+    committed = result;
     // Main has not moved if the statement changed nothing, or has run again and been followed up.
-    if (branch.equals(Ref.MAIN)
-        && audit.id().isEmpty()
-        && !committed.currentSnapshot().equals(table.metadata().currentSnapshot())) {
-      table.caretaker().after(committed, Caretaker.Manner.INLINE);
+    if (changesMain() && !result.currentSnapshot().equals(table.metadata().currentSnapshot())) {
+      table
+          .caretaker()
+          .after(
+              result, Jobs.areOfStream() ? Caretaker.Manner.BACKGROUND : Caretaker.Manner.INLINE);
     }
   }
 

@@ -1,19 +1,35 @@
 package io.serac.spark.write;
 
-import io.serac.spark.compat.Packed;
 import io.serac.spark.source.LoadedTable;
-import java.util.Map;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.write.BatchWrite;
 import org.apache.spark.sql.connector.write.DataWriter;
 import org.apache.spark.sql.connector.write.DataWriterFactory;
 import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /** Writes rows to new files, and commits them with an {@link Effect}. */
-record SeracWrite(
-    LoadedTable table, PendingCommit pending, FileSink sink, Layout layout, Effect effect)
+public record SeracWrite(
+    LoadedTable table,
+    PendingCommit pending,
+    FileSink sink,
+    int sortOrderId,
+    Layout layout,
+    Effect effect)
     implements Layout.Requested, BatchWrite {
+
+  /** A write in the partitions and order that the table declares. */
+  public static SeracWrite of(LoadedTable table, CaseInsensitiveStringMap options, Effect effect) {
+    Layout layout = Layout.of(table, options, WriteOptions.DISTRIBUTION.find(table, options));
+    return new SeracWrite(
+        table,
+        new PendingCommit(table, options),
+        FileSink.of(table, options),
+        table.metadata().defaultSortOrderId(),
+        layout,
+        effect);
+  }
 
   @Override
   public BatchWrite toBatch() {
@@ -28,7 +44,7 @@ record SeracWrite(
 
   @Override
   public DataWriterFactory createBatchWriterFactory(PhysicalWriteInfo info) {
-    return new Writers(sink, table.metadata().defaultSortOrderId(), layout.clustered());
+    return new Writers(sink, sortOrderId, layout.clustered());
   }
 
   @Override
@@ -50,29 +66,7 @@ record SeracWrite(
       implements DataWriterFactory {
     @Override
     public DataWriter<InternalRow> createWriter(int partitionId, long taskId) {
-      return new Writer(new TaskFiles(sink, sortOrderId, clustered));
-    }
-  }
-
-  private record Writer(TaskFiles files) implements DataWriter<InternalRow> {
-    @Override
-    public void write(InternalRow row) {
-      files.write(row);
-    }
-
-    @Override
-    public WriterCommitMessage commit() {
-      return new Packed<>(new TaskOutput(files.finish(), Map.of()));
-    }
-
-    @Override
-    public void abort() {
-      files.abort();
-    }
-
-    @Override
-    public void close() {
-      files.close();
+      return new RowWriter(new TaskFiles(sink, sortOrderId, clustered), row -> row);
     }
   }
 }

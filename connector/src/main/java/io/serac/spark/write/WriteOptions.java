@@ -1,6 +1,8 @@
 package io.serac.spark.write;
 
 import com.google.common.collect.ImmutableMap;
+import io.serac.core.commit.Transaction;
+import io.serac.core.error.ErrorCode;
 import io.serac.core.metadata.ContentFile;
 import io.serac.core.option.Option;
 import io.serac.core.option.Parser;
@@ -152,7 +154,52 @@ public final class WriteOptions {
           Parser.NON_NEGATIVE_LONG,
           "The most changed rows whose positions travel to the driver in memory, not through files.");
 
+  public static final Option<Long> MAX_DRIVER_UPSERT_ROWS =
+      new Option<>(
+          "spark.serac.maxDriverUpsertRows",
+          "100000",
+          Parser.NON_NEGATIVE_LONG,
+          "An upsert of more rows than this, or of more than 16 MB, is resolved by a Spark job.");
+  public static final Option<String> TXN_APP_ID =
+      new Option<>(
+          "txnAppId",
+          null,
+          Parser.TEXT,
+          "With `txnVersion`, names a write so that it lands once however often it is run.");
+  public static final Option<Long> TXN_VERSION =
+      new Option<>(
+          "txnVersion",
+          null,
+          Parser.LONG,
+          "A write is skipped unless this is above the last version that its `txnAppId` committed.");
+  public static final Option<String> TXN_APP_ID_IN_SESSION =
+      new Option<>(
+          "spark.serac.txnAppId",
+          null,
+          Parser.TEXT,
+          "The write option `txnAppId`, for every statement of the session.");
+  public static final Option<Long> TXN_VERSION_IN_SESSION =
+      new Option<>(
+          "spark.serac.txnVersion",
+          null,
+          Parser.LONG,
+          "The write option `txnVersion`. Raise it before each statement.");
+
   private WriteOptions() {}
+
+  /** The name that the user gave a write: by options, or else in the session. */
+  static Optional<Transaction> transaction(CaseInsensitiveStringMap options) {
+    Optional<String> writer =
+        TXN_APP_ID.find(options).or(() -> Setting.findInSession(TXN_APP_ID_IN_SESSION));
+    Optional<Long> version =
+        TXN_VERSION.find(options).or(() -> Setting.findInSession(TXN_VERSION_IN_SESSION));
+    if (writer.isPresent() != version.isPresent() || writer.filter(String::isBlank).isPresent()) {
+      throw ErrorCode.INVALID_OPTION.error(
+          "A repeatable write needs both a %s and a %s, as options or under spark.serac.",
+          TXN_APP_ID.key(), TXN_VERSION.key());
+    }
+    return writer.map(id -> new Transaction(id, version.orElseThrow()));
+  }
 
   public static boolean mergesSchema(CaseInsensitiveStringMap options) {
     return MERGE_SCHEMA

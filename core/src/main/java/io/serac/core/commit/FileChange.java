@@ -3,6 +3,7 @@ package io.serac.core.commit;
 import com.google.common.collect.Lists;
 import io.serac.core.metadata.ContentFile;
 import io.serac.core.metadata.Proposal;
+import io.serac.core.metadata.Requirement;
 import io.serac.core.metadata.Snapshot;
 import io.serac.core.metadata.TableMetadata;
 import io.serac.core.storage.Storage;
@@ -37,19 +38,40 @@ public record FileChange(
   Proposal plan(TableMetadata base, Staging staging, Set<ConflictRule> rules) {
     Attempt attempt = MovedRows.follow(new Attempt(this, base, staging));
     // A statement that changed nothing takes its place in history at the moment it read.
-    if (!added.isEmpty() || !removal.isEmpty()) {
-      for (ConflictRule rule : rules) {
-        rule.check(attempt)
-            .ifPresent(
-                conflict -> {
-                  throw conflict.toError(
-                      this, !ConflictRule.forCommand(command, Isolation.SNAPSHOT).contains(rule));
-                });
-      }
+    if (!isEmpty()) {
+      check(attempt, rules);
     }
     FileEdit edit = attempt.change().removal().resolve(attempt);
     return new NextSnapshot(base, branch, staging)
         .propose(operation(), attempt.manifests(), added, edit, summary);
+  }
+
+  public boolean isEmpty() {
+    return added.isEmpty() && removal.isEmpty();
+  }
+
+  /** An operation that changes nothing, but conflicts as this one would. */
+  public Operation checkOnly() {
+    return (base, staging) -> {
+      check(new Attempt(this, base, staging), ConflictRule.forCommand(command, isolation));
+      return new Proposal(List.of(new Requirement.RefAt(branch, null).asOf(base)), List.of());
+    };
+  }
+
+  private void check(Attempt attempt, Set<ConflictRule> rules) {
+    for (ConflictRule rule : rules) {
+      rule.check(attempt)
+          .ifPresent(
+              conflict -> {
+                throw conflict.toError(
+                    this, !ConflictRule.forCommand(command, Isolation.SNAPSHOT).contains(rule));
+              });
+    }
+  }
+
+  public FileChange summarizedBy(Map<String, String> other) {
+    return new FileChange(
+        seen, branch, command, isolation, read, added, removal, deleteFiles, other);
   }
 
   FileChange withRemoval(Removal other) {

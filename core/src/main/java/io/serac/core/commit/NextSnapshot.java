@@ -34,7 +34,9 @@ final class NextSnapshot {
     this.branch = branch;
     this.staging = staging;
     this.ref = base.refs().get(branch);
-    if (ref == null ? !branch.equals(Ref.MAIN) : !ref.isBranch()) {
+    if (ref == null
+        ? !branch.equals(Ref.MAIN) && !branch.startsWith(Ref.RESERVED_PREFIX)
+        : !ref.isBranch()) {
       throw ErrorCode.REF_NOT_FOUND.error(
           "The table at %s has no branch '%s' to write to. Nothing was committed.",
           base.location(), branch);

@@ -165,6 +165,7 @@ public final class Revision {
   /** Checks what holds for every definition, and lists the updates that lead to this one. */
   Proposal propose() {
     SchemaRules.check(this);
+    KeyedRules.apply(this);
     if (!schema.sameColumns(before)) {
       ColumnProperties.follow(this);
       NameMappings.follow(properties, schema);

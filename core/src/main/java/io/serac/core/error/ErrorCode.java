@@ -33,6 +33,8 @@ public enum ErrorCode {
   INVALID_VALUE,
   /** A file's column has a type that the table's column cannot be read from. */
   SCHEMA_MISMATCH,
+  /** A statement would leave a key of a keyed table in more than one row. */
+  DUPLICATE_KEY,
   COLUMN_NOT_FOUND,
   PARTITION_NOT_FOUND,
   SNAPSHOT_NOT_FOUND,

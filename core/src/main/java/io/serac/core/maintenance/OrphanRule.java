@@ -5,15 +5,21 @@ import io.serac.core.catalog.FileSystemCatalog;
 import io.serac.core.storage.Storage;
 import java.io.Serializable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which files are orphans unless the table needs them.
  *
  * @param hintedVersion a filesystem table's readers start at this version and follow the numbers,
  *     so none from here on may be missing
+ * @param index the folder of a record index in use, whose writers delete what it no longer needs
  */
 public record OrphanRule(
-    Ownership ownership, Neighbours neighbours, long olderThanMillis, long hintedVersion)
+    Ownership ownership,
+    Neighbours neighbours,
+    long olderThanMillis,
+    long hintedVersion,
+    @Nullable Place index)
     implements Serializable {
   static final String HINT = "version-hint.text";
 
@@ -28,6 +34,7 @@ public record OrphanRule(
     return modifiedMillis > 0
         && modifiedMillis < olderThanMillis
         && !Place.nameOf(path).equals(HINT)
+        && (index == null || !ownership.spellings().place(Place.parentOf(path)).is(index))
         && FileSystemCatalog.versionOf(path) < hintedVersion
         && !isHidden(place.path().substring(home.get().path().length()));
   }

@@ -5,6 +5,8 @@ import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import io.serac.core.catalog.FileSystemCatalog;
 import io.serac.core.error.ErrorCode;
+import io.serac.core.keyed.Keying;
+import io.serac.core.metadata.Locations;
 import io.serac.core.metadata.Manifest;
 import io.serac.core.metadata.TableMetadata;
 import io.serac.core.storage.Storage;
@@ -68,7 +70,15 @@ public record Orphans(
             neighbours.checkAbove(cleanup.environment().storage(), folder, new HashSet<>());
           }
           LOG.info("Looking for orphans in {}", folder);
-          OrphanRule rule = new OrphanRule(ownership, neighbours, cutoff, hintedVersion(table));
+          OrphanRule rule =
+              new OrphanRule(
+                  ownership,
+                  neighbours,
+                  cutoff,
+                  hintedVersion(table),
+                  Keying.isKeyed(table)
+                      ? cleanup.spellings().place(Locations.indexFolder(table))
+                      : null);
           Tally tally =
               search.sweep(
                   new Sweep(ownership, mismatch, cleanup.effect(), maxPaths),

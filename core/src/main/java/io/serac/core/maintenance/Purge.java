@@ -1,5 +1,7 @@
 package io.serac.core.maintenance;
 
+import com.google.common.collect.Lists;
+import io.serac.core.commit.Staging;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.error.SeracException;
 import io.serac.core.metadata.Locations;
@@ -49,6 +51,10 @@ public final class Purge {
   void deleteFolders() {
 
     Storage storage = cleanup.environment().storage();
+    String index = Locations.indexFolder(table);
+    Staging.deleteQuietly(
+        storage, Lists.transform(storage.list(index), file -> index + "/" + file.name()));
+    sweep.prune(storage, index);
     sweep.prune(storage, Locations.metadataFolder(table));
     if (!ownership.isBorrowing() && !cleanup.spellings().isLink(table.location())) {
       try {

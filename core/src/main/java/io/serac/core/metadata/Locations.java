@@ -25,6 +25,11 @@ public final class Locations {
     return folder(table, TableProperties.METADATA_PATH, "metadata");
   }
 
+  /** The record index of a keyed table. No metadata refers to its files. */
+  public static String indexFolder(TableMetadata table) {
+    return trimSlashes(table.location()) + "/metadata/serac-index";
+  }
+
   private static String folder(TableMetadata table, Option<String> override, String name) {
     String folder = override.find(table.properties()).orElse(name);
     boolean isAbsolute = folder.startsWith("/") || folder.matches("[a-zA-Z][\\w+.-]*:/.*");

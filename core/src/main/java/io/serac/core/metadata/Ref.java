@@ -12,6 +12,9 @@ public record Ref(
 
   public static final String MAIN = "main";
 
+  /** Starts the names of the refs that Serac keeps for itself. */
+  public static final String RESERVED_PREFIX = "serac-";
+
   public static Ref branch(long snapshotId) {
     return new Ref(snapshotId, true, null, null, null);
   }

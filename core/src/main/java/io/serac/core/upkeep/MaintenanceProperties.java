@@ -1,6 +1,7 @@
 package io.serac.core.upkeep;
 
 import io.serac.core.compaction.CompactionOptions;
+import io.serac.core.keyed.UpsertProperties;
 import io.serac.core.option.Option;
 import io.serac.core.option.Parser;
 import java.util.Map;
@@ -26,12 +27,9 @@ public final class MaintenanceProperties {
           Parser.POSITIVE_LONG,
           "The most that one automatic run reads; by default a quarter of the table, and at least 1 GB.");
 
-  private static final Option<Boolean> KEYED =
-      new Option<>("serac.upsert.enabled", "false", Parser.BOOLEAN, "");
-
   private MaintenanceProperties() {}
 
   public static boolean isAutomatic(Map<String, String> properties) {
-    return ENABLED.find(properties).orElseGet(() -> KEYED.from(properties));
+    return ENABLED.find(properties).orElseGet(() -> UpsertProperties.ENABLED.from(properties));
   }
 }

@@ -8,15 +8,15 @@ import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 
 /** A statement that has chosen its snapshot and files, and commits when it is released. */
-record HeldStatement(QueryExecution query, SparkPlan planned) {
-  static HeldStatement of(String sql) throws Exception {
+public record HeldStatement(QueryExecution query, SparkPlan planned) {
+  public static HeldStatement of(String sql) throws Exception {
     var state = SparkSession.active().sessionState();
     QueryExecution query =
         state.executePlan(state.sqlParser().parsePlan(sql), CommandExecutionMode.SKIP());
     return new HeldStatement(query, query.executedPlan());
   }
 
-  InternalRow[] release() {
+  public InternalRow[] release() {
     return SQLExecution.withNewExecutionId(query, scala.Option.empty(), planned::executeCollect);
   }
 }

@@ -1,6 +1,7 @@
 package io.serac.spark.extensions;
 
 import com.google.common.collect.ImmutableList;
+import io.serac.core.keyed.Keying;
 import io.serac.core.type.Field;
 import io.serac.core.type.Schema;
 import io.serac.core.type.Type;
@@ -35,8 +36,13 @@ import org.apache.spark.sql.types.DataTypes;
  *
  * @param values the source's side of each term, in the order of {@code columns}
  * @param preconditions the terms on the source alone, if the join drops the rows that fail them
+ * @param holdsCompositeKey whether the columns include all of several identifier fields
  */
-record JoinKeys(List<Field> columns, List<Expression> values, List<Expression> preconditions) {
+record JoinKeys(
+    List<Field> columns,
+    List<Expression> values,
+    List<Expression> preconditions,
+    boolean holdsCompositeKey) {
 
   static Optional<JoinKeys> of(Join join, LogicalPlan target, Schema schema) {
     Map<Field, Expression> keys = new LinkedHashMap<>();
@@ -65,7 +71,11 @@ record JoinKeys(List<Field> columns, List<Expression> values, List<Expression> p
       return Optional.empty();
     }
     return Optional.of(
-        new JoinKeys(List.copyOf(keys.keySet()), List.copyOf(keys.values()), preconditions));
+        new JoinKeys(
+            List.copyOf(keys.keySet()),
+            List.copyOf(keys.values()),
+            preconditions,
+            schema.identifierIds().size() > 1 && keys.keySet().containsAll(Keying.keyOf(schema))));
   }
 
   /** The target's column that an expression is, perhaps widened from int to long. */

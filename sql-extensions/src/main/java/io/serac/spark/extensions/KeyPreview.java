@@ -24,7 +24,7 @@ record KeyPreview(SparkSession session, LogicalPlan statement, LogicalPlan sourc
     if (!withDefinitions(source).deterministic()) {
       return Optional.empty();
     }
-    SourceKeys seen = SourceKeys.withValues(keys.columns());
+    SourceKeys seen = SourceKeys.withValues(keys.columns(), keys.holdsCompositeKey());
     session.sparkContext().register(seen);
     LogicalPlan noColumns = new Project(Plans.seq(List.of()), keys.watch(source, seen));
     QueryExecution query =

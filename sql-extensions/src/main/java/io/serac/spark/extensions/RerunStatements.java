@@ -1,10 +1,8 @@
 package io.serac.spark.extensions;
 
-import io.serac.core.option.TableProperties;
-import io.serac.spark.source.LoadedTable;
+import io.serac.spark.rowlevel.RowChange;
 import io.serac.spark.table.InsertOnlyTarget;
 import io.serac.spark.table.SeracTable;
-import java.util.Arrays;
 import java.util.function.Function;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
@@ -41,7 +39,8 @@ final class RerunStatements extends Rule<LogicalPlan> {
           root,
           target,
           fresh -> {
-            Plans.ourChange(write).orElseThrow().restartOn(fresh.rerun().guard(fresh.loaded()));
+            RowChange change = Plans.ourChange(write).orElseThrow();
+            change.restartOn(fresh.guardedFor(change.command()));
             return Plans.replacing(write, target, Plans.replacing(target, stale, fresh));
           });
     } else if (root instanceof AppendData append
@@ -63,7 +62,7 @@ final class RerunStatements extends Rule<LogicalPlan> {
         .with(
             () -> {
               if (!(reload(target) instanceof SeracTable fresh)
-                  || !definition(stale.loaded()).equals(definition(fresh.loaded()))) {
+                  || !stale.loaded().hasDefinitionOf(fresh.loaded())) {
                 return false;
               }
               LogicalPlan write = retarget.apply(fresh);
@@ -86,15 +85,5 @@ final class RerunStatements extends Rule<LogicalPlan> {
     } catch (NoSuchTableException e) {
       return null;
     }
-  }
-
-  /** The plan holds the table's columns and constraints, and what its format version asks for. */
-  private static Object definition(LoadedTable table) {
-    return Arrays.asList(
-        table.metadata().uuid(),
-        table.metadata().formatVersion(),
-        table.schema(),
-        table.pin().branch(),
-        TableProperties.CONSTRAINTS.family(table.metadata().properties()));
   }
 }

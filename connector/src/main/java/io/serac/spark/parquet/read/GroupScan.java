@@ -63,8 +63,19 @@ final class GroupScan {
       return;
     }
     long first = group.firstPosition();
-    deleted.forEachBetween(first, first + group.rows(), row -> excluded.set((int) (row - first)));
-    boolean selective = !filter.passesAll() || excluded.cardinality() > group.rows() / 2;
+    long end = first + group.rows();
+    long live = group.rows() - (deleted.countBelow(end) - deleted.countBelow(first));
+    if (live == 0) {
+      return;
+    }
+    boolean sparse = live < group.rows() / 2;
+    if (sparse) {
+      excluded.set(0, group.rows());
+      deleted.complement(first, end).forEach(row -> excluded.clear((int) (row - first)));
+    } else {
+      deleted.forEachBetween(first, end, row -> excluded.set((int) (row - first)));
+    }
+    boolean selective = sparse || !filter.passesAll();
     if (selective) {
       file.expect(indexRanges(filter));
       filter.excludePages(excluded);

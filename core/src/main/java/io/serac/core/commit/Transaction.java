@@ -1,0 +1,87 @@
+package io.serac.core.commit;
+
+import io.serac.core.metadata.Proposal;
+import io.serac.core.metadata.Snapshot;
+import io.serac.core.metadata.TableMetadata;
+import io.serac.core.metadata.Update;
+import io.serac.core.option.Option;
+import io.serac.core.option.Parser;
+import io.serac.core.storage.Storage;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * Names a write, so that it lands once however often it is tried. The last version that each writer
+ * committed is a table property, which no compaction or expiry touches.
+ *
+ * @param version must grow with each new write of the writer
+ */
+public record Transaction(String writerId, long version) {
+  public static final Option<Long> RECORDS =
+      new Option<>(
+          "serac.txn.",
+          null,
+          Parser.LONG,
+          "Set by Serac: the last `txnVersion` of the `txnAppId`, or batch of the stream, that the rest of the key names.");
+
+  /** Iceberg's Spark runtime keeps a stream's progress under these keys of a snapshot's summary. */
+  private static final String QUERY_ID = "spark.sql.streaming.queryId";
+
+  private static final String EPOCH_ID = "spark.sql.streaming.epochId";
+
+  /** The entries by which a stream that moves to Iceberg's runtime knows this batch. */
+  public Map<String, String> streamSummary() {
+    return Map.of(QUERY_ID, writerId, EPOCH_ID, Long.toString(version));
+  }
+
+  public boolean hasLandedIn(TableMetadata table, String branch) {
+    String recorded = table.properties().get(key());
+    Stream<String> summarized =
+        table.head(branch).stream()
+            .flatMap(table::ancestry)
+            .map(Snapshot::summary)
+            .filter(summary -> writerId.equals(summary.get(QUERY_ID)))
+            .map(summary -> summary.get(EPOCH_ID))
+            .limit(1);
+    return Stream.concat(Stream.of(recorded), summarized)
+        .filter(Objects::nonNull)
+        .anyMatch(last -> RECORDS.parse(last) >= version);
+  }
+
+  /**
+   * The operation with its record, or no change at all if that is there already.
+   *
+   * @param whenLanded runs if the write had landed before this operation was ever tried
+   */
+  public Operation once(Operation operation, String branch, Runnable whenLanded) {
+    Operation recorded =
+        operation.andThen(
+            (base, staging) ->
+                Proposal.of(new Update.SetProperties(Map.of(key(), Long.toString(version)))));
+    return new Operation() {
+      private boolean tried;
+
+      @Override
+      public Proposal plan(TableMetadata base, Staging staging) {
+        if (hasLandedIn(base, branch)) {
+          if (!tried) {
+            whenLanded.run();
+          }
+          return Proposal.of();
+        }
+        tried = true;
+        return recorded.plan(base, staging);
+      }
+
+      @Override
+      public void discard(Storage storage) {
+        operation.discard(storage);
+      }
+    };
+  }
+
+  private String key() {
+    return RECORDS.key() + writerId;
+  }
+}
