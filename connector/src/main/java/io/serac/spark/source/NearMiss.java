@@ -30,10 +30,12 @@ public final class NearMiss {
         .map(name -> corrected(key, name));
   }
 
-  /** The most similar name, however far off. */
+  /** The first name that begins as the key does, or else the most similar, however far off. */
   public static String nearest(String key, Collection<String> names) {
-    return corrected(
-        key, Collections.min(names, Comparator.comparingInt(name -> distance(key, name))));
+    Comparator<String> bySimilarity =
+        Comparator.comparingInt(
+            name -> spoken(name).startsWith(spoken(key)) ? 0 : distance(key, name));
+    return corrected(key, Collections.min(names, bySimilarity));
   }
 
   private static int distance(String key, String name) {
