@@ -36,7 +36,7 @@ class RestoreTest {
             new DefineTable(
                 then,
                 new TableDefinition(
-                    other, List.of(), List.of(List.of("x")), Map.of(), constraints)));
+                    other, List.of(), List.of(List.of("x")), Map.of(), constraints, List.of())));
     if (!fileIsKept) {
       storage.delete(then.file());
     }
