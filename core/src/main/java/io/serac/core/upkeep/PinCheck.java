@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.Sets;
 import io.serac.core.codec.ManifestLists;
 import io.serac.core.compaction.FileChooser;
+import io.serac.core.keyed.DeletedKeys;
 import io.serac.core.metadata.Manifest;
 import io.serac.core.metadata.Ref;
 import io.serac.core.metadata.Snapshot;
@@ -22,16 +23,16 @@ import java.util.stream.Stream;
 
 /** Measures the files that branches and tags keep, and that main no longer has. */
 record PinCheck(Patient patient) {
-  private static final String RESERVED = "serac-";
-
   /** A ref is worth a look if it keeps more than this part of main's bytes. */
   private static final int MAIN_DIVISOR = 4;
 
   Finding examine() {
     TableMetadata table = patient.table();
-    Set<String> others = Sets.difference(table.refs().keySet(), Set.of(Ref.MAIN));
+    // Remembered deletes are a part of the table, not of its past.
+    Set<String> others =
+        Sets.difference(table.refs().keySet(), Set.of(Ref.MAIN, DeletedKeys.BRANCH));
     if (others.isEmpty()) {
-      return Finding.ok("There is no tag, and no branch but main.");
+      return Finding.ok("No tag or branch keeps an earlier state.");
     }
     Set<String> live = patient.files().get().stream().map(PlannedFile::path).collect(toSet());
     // Refs share most manifests, with main and with each other.
@@ -64,7 +65,7 @@ record PinCheck(Patient patient) {
     if (most.getValue() <= mainBytes / MAIN_DIVISOR) {
       return Finding.ok(detail);
     }
-    return name.startsWith(RESERVED)
+    return name.startsWith(Ref.RESERVED_PREFIX)
         ? Finding.review(detail + " It is one of Serac's own.", null)
         : Finding.review(
             detail,
