@@ -178,12 +178,18 @@ public final class TableStream implements MicroBatchStream, SupportsTriggerAvail
             start,
             head,
             asked instanceof ReadAllAvailable ? Backlog.Limit.NONE : limit);
-    boolean waits = end.equals(Bookmark.START);
-    Bookmark held = waits && head != null ? Bookmark.after(head.id()) : start;
-    subscriber
-        .map(each -> each.hold(held, backlog.steps(table.metadata(), start, end)))
-        .ifPresent(table.committer()::commit);
-    return waits ? null : new Place(end);
+    Bookmark held = start;
+    if (end.equals(Bookmark.START) && head != null) {
+      // No commit is late enough yet. Once the start has passed, every further commit will be.
+      held = Bookmark.after(head.id());
+      end = rules.fromMillis().orElseThrow() <= System.currentTimeMillis() ? held : end;
+    }
+    if (subscriber.isPresent()) {
+      table
+          .committer()
+          .commit(subscriber.get().hold(held, backlog.steps(table.metadata(), start, end)));
+    }
+    return end.equals(Bookmark.START) ? null : new Place(end);
   }
 
   /**

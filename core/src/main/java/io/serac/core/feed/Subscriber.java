@@ -9,6 +9,7 @@ import io.serac.core.metadata.Proposal;
 import io.serac.core.metadata.Ref;
 import io.serac.core.metadata.Requirement;
 import io.serac.core.metadata.Snapshot;
+import io.serac.core.metadata.TableMetadata;
 import io.serac.core.metadata.Update;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,10 +48,7 @@ public record Subscriber(String id) {
               .map(snapshot -> new Ref(snapshot, false, null, null, null));
       Optional<Ref> branch =
           Streams.findLast(batch.stream())
-              .map(
-                  last ->
-                      new Ref(
-                          base.snapshot(last.after().id()).id(), true, batch.size(), null, null));
+              .map(last -> branchBackTo(base, tag, base.snapshot(last.after().id())));
       List<Requirement> requirements = new ArrayList<>();
       List<Update> updates = new ArrayList<>();
       ImmutableMap.of(TAG + id, tag, BRANCH + id, branch)
@@ -66,6 +64,12 @@ public record Subscriber(String id) {
               });
       return new Proposal(requirements, updates);
     };
+  }
+
+  private static Ref branchBackTo(TableMetadata table, Optional<Ref> tag, Snapshot head) {
+    List<Snapshot> line = table.ancestry(head).toList();
+    int count = tag.map(ref -> unread(line, table.snapshot(ref.snapshotId()))).orElse(line).size();
+    return new Ref(head.id(), true, Math.max(1, count), null, null);
   }
 
   /** Whether a ref of this name marks where a stream stands. */

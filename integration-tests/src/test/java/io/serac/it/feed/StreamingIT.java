@@ -97,6 +97,23 @@ class StreamingIT {
     assertThatThrownBy(() -> drain(changes)).hasMessageContaining("SERAC_SNAPSHOT_NOT_FOUND");
   }
 
+  @Test
+  void aKeyedTablesUpsertsArriveAsDeletesWithTheirInserts() throws Exception {
+    create(
+        Mode.V3_MOR,
+        "(id INT NOT NULL, v STRING, PRIMARY KEY (id)) TBLPROPERTIES ('serac.upsert.enabled' = 'true')");
+    run("INSERT INTO t VALUES (1, 'a'), (2, 'b')");
+    Dataset<Row> changes =
+        reader()
+            .option(ONE_FILE, 1)
+            .table("serac.db.t.changes")
+            .selectExpr("_change_type || id || v");
+    assertThat(drain(changes)).containsExactly("INSERT1a INSERT2b");
+    run("INSERT INTO t VALUES (1, 'x'), (2, 'b'), (3, 'c')");
+    run("INSERT INTO t VALUES (3, 'y')");
+    assertThat(drain(changes)).containsExactly("DELETE1a INSERT1x INSERT3c", "DELETE3c INSERT3y");
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {0, 2})
   void aJobOfIcebergsResumesFromItsFirstBatchOrTheMiddleOfASnapshot(int failedBatch)
@@ -132,7 +149,7 @@ class StreamingIT {
     run("INSERT INTO db.t.branch_side VALUES (1)");
     run("INSERT INTO db.t.branch_side VALUES (2)");
     run("INSERT INTO t VALUES (3)");
-    run(EXPIRE);
+    lake.load("t").expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
     assertThat(drain(changes)).containsExactly("INSERT1 INSERT2");
   }
 
