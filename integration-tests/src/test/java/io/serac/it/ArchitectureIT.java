@@ -44,6 +44,8 @@ class ArchitectureIT {
           "io.serac.core.maintenance",
           "io.serac.core.compaction",
           "io.serac.core.migration",
+          "io.serac.core.verify",
+          "io.serac.core.erase",
           "io.serac.core.upkeep",
           // connector
           "io.serac.spark.compat",
@@ -68,6 +70,8 @@ class ArchitectureIT {
           "io.serac.spark.rowlevel",
           "io.serac.spark.maintenance",
           "io.serac.spark.compaction",
+          "io.serac.spark.verify",
+          "io.serac.spark.erase",
           "io.serac.spark.upkeep",
           "io.serac.spark.upsert",
           "io.serac.spark.sink",

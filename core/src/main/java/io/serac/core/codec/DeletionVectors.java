@@ -2,6 +2,7 @@ package io.serac.core.codec;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
 import io.serac.core.metadata.ContentFile;
@@ -21,11 +22,13 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.zip.CRC32;
 
 /** Deletion vectors, as blobs of Puffin files. */
 public final class DeletionVectors {
   private static final String CARDINALITY = "cardinality";
+  private static final String DATA_FILE = "referenced-data-file";
   private static final int VECTOR_MAGIC = 0xD1D33964;
 
   /** A blob is a length, then the magic and the bitmap, then a checksum of those two. */
@@ -54,6 +57,13 @@ public final class DeletionVectors {
     } catch (IOException | RuntimeException e) {
       throw StorageErrors.corrupt(vector.path(), e);
     }
+  }
+
+  /** The data files that a Puffin file's footer names, unless it is compressed or unreadable. */
+  public static Optional<List<String>> dataFilesIn(Storage storage, String path, long length) {
+    return Puffin.blobsIn(storage, path, length)
+        .map(
+            blobs -> Lists.transform(blobs, blob -> blob.properties().getOrDefault(DATA_FILE, "")));
   }
 
   private static Positions decode(byte[] blob) throws IOException {
@@ -118,8 +128,7 @@ public final class DeletionVectors {
             SnapshotJson.NO_SNAPSHOT,
             ManifestEntry.INHERITED,
             List.of(ReservedFields.POSITION.id()),
-            ImmutableMap.of(
-                "referenced-data-file", dataFile.path(), CARDINALITY, Long.toString(rows.size()))),
+            ImmutableMap.of(DATA_FILE, dataFile.path(), CARDINALITY, Long.toString(rows.size()))),
         Bytes.wrap(framed.array()));
   }
 

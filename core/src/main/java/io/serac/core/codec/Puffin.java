@@ -1,6 +1,9 @@
 package io.serac.core.codec;
 
+import io.serac.core.error.ErrorCode;
+import io.serac.core.error.SeracException;
 import io.serac.core.metadata.StatisticsFile;
+import io.serac.core.storage.InputFile;
 import io.serac.core.storage.Storage;
 import io.serac.core.storage.StorageErrors;
 import io.serac.core.type.Bytes;
@@ -10,8 +13,9 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-/** Writes Puffin files: blobs, uncompressed, then a footer that says what and where each is. */
+/** Puffin files: blobs, uncompressed, then a footer that says what and where each is. */
 public final class Puffin {
   private static final int MAGIC = 0x50464131;
 
@@ -51,6 +55,21 @@ public final class Puffin {
       return new Written(placed, offset + footer.length, footer.length);
     } catch (IOException e) {
       throw StorageErrors.failed("write", path, e);
+    }
+  }
+
+  /** What a file's footer says of its blobs. Empty if it is compressed, damaged or gone. */
+  static Optional<List<StatisticsFile.Blob>> blobsIn(Storage storage, String path, long length) {
+    int tail = 3 * Integer.BYTES;
+    try (InputFile file = storage.open(path, length)) {
+      int size = Integer.reverseBytes(ByteBuffer.wrap(file.read(length - tail, tail)).getInt());
+      Json footer = Json.parse(Json.Source.file(path), file.read(length - tail - size, size));
+      return Optional.of(footer.take("blobs").each(StatisticsJson::readBlob));
+    } catch (SeracException e) {
+      if (e.code() != ErrorCode.CORRUPT_FILE && e.code() != ErrorCode.FILE_NOT_FOUND) {
+        throw e;
+      }
+      return Optional.empty();
     }
   }
 

@@ -25,7 +25,7 @@ public record TableFile(String path, Kind kind) implements Serializable {
     OTHER
   }
 
-  static TableFile of(ContentFile file) {
+  public static TableFile of(ContentFile file) {
     return new TableFile(
         file.path(),
         switch (file.content()) {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * One commit of data and delete files through Iceberg's Java API, as Flink makes at a checkpoint. A
  * row is a list of values, in which a struct is another list.
  */
-final class ForeignCommit {
+public final class ForeignCommit {
   private final Table table;
   private final RowDelta delta;
   private final OutputFileFactory files;
@@ -33,14 +33,14 @@ final class ForeignCommit {
   private @Nullable Record partition;
   private DataFile lastInserted;
 
-  ForeignCommit(Table table) {
+  public ForeignCommit(Table table) {
     this.table = table;
     this.delta = table.newRowDelta();
     this.files = OutputFileFactory.builderFor(table, 0, 0).build();
     this.spec = table.spec();
   }
 
-  static List<Object> row(Object... values) {
+  public static List<Object> row(Object... values) {
     return Arrays.asList(values);
   }
 
@@ -51,7 +51,7 @@ final class ForeignCommit {
     return this;
   }
 
-  ForeignCommit insert(List<?>... rows) throws IOException {
+  public ForeignCommit insert(List<?>... rows) throws IOException {
     var writer =
         new GenericFileWriterFactory.Builder(table)
             .build()
@@ -62,7 +62,7 @@ final class ForeignCommit {
   }
 
   /** Deletes the older rows that have one of these keys. */
-  ForeignCommit deleteKeys(List<String> key, List<?>... rows) throws IOException {
+  public ForeignCommit deleteKeys(List<String> key, List<?>... rows) throws IOException {
     return deleteEqual(key, table.schema().select(key), rows);
   }
 
@@ -92,7 +92,7 @@ final class ForeignCommit {
     return this;
   }
 
-  void commit() {
+  public void commit() {
     delta.commit();
   }
 

@@ -46,7 +46,7 @@ public final class HeldCompaction {
     return new DataCompaction(table, loader, Filter.allRows(), order, all).run();
   }
 
-  private static LoadedTable load() {
+  public static LoadedTable load() {
     var catalog =
         (TableCatalog)
             SparkSession.active().sessionState().catalogManager().catalog(Engine.SERAC.catalog());

@@ -52,6 +52,7 @@ public final class Lake {
     assertThat(tableNames(Engine.ICEBERG)).isEqualTo(names);
     for (String name : names) {
       Table table = load(name);
+      assertWhole(name);
       List<String> refs = new ArrayList<>();
       table.refs().forEach((ref, head) -> refs.add(ref + "|" + head.snapshotId()));
       assertThat(query(Engine.SERAC, "SELECT name, snapshot_id FROM db." + name + ".refs").rows())
@@ -65,6 +66,13 @@ public final class Lake {
               ref ->
                   agreedRows(
                       "SELECT *%s FROM %s VERSION AS OF '%s'".formatted(lineage, name, ref)));
+    }
+  }
+
+  /** In a long run, or with {@code -Dserac.verify=true}: a healthy table raises no false alarm. */
+  public void assertWhole(String table) {
+    if (SharedSpark.LONG_RUN || Boolean.getBoolean("serac.verify")) {
+      assertThat(query(Engine.SERAC, "CALL system.verify('" + table + "', true)").rows()).isEmpty();
     }
   }
 

@@ -35,6 +35,7 @@ final class Sources {
     assertThat(lake.agreedRows("SELECT * FROM " + table + " WHERE " + filter))
         .isNotEmpty()
         .isEqualTo(rows("SELECT * FROM " + source + " WHERE " + filter));
+    lake.assertWhole(table);
   }
 
   void assertRefused(String sql, String... causes) {
