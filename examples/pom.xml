@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>serac-examples</artifactId>
-  <description>A tour of Serac on TPC-H data, and the migration of a Hive warehouse.</description>
+  <description>A tour of Serac on TPC-H data, the migration of a Hive warehouse, and the mirror of a change log.</description>
 
   <dependencies>
     <dependency>

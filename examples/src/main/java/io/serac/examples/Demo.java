@@ -51,21 +51,7 @@ public final class Demo {
   }
 
   static void run(Path warehouse, double scale, PrintStream out) {
-    SparkSession spark =
-        SparkSession.builder()
-            .appName("Serac demo")
-            .master("local[*]")
-            .config("spark.sql.extensions", "io.serac.spark.extensions.SeracExtensions")
-            .config("spark.sql.catalog.lake", "io.serac.spark.SeracCatalog")
-            .config("spark.sql.catalog.lake.type", "filesystem")
-            .config("spark.sql.catalog.lake.warehouse", warehouse.toAbsolutePath().toString())
-            .config("spark.sql.warehouse.dir", warehouse.toAbsolutePath().toString())
-            .config("spark.sql.shuffle.partitions", 8)
-            // Without adaptive execution, the scan and its metrics are a leaf of the plan.
-            .config("spark.sql.adaptive.enabled", false)
-            .config("spark.driver.host", "127.0.0.1")
-            .config("spark.ui.enabled", false)
-            .getOrCreate();
+    SparkSession spark = Sessions.onLake("Serac demo", warehouse);
     try {
       new Demo(spark, out).tour(scale);
     } finally {

@@ -28,6 +28,11 @@ public record AutomaticMaintenance(String name, Function<TableMetadata, LoadedTa
   /** The locations of the tables that this process is maintaining. */
   private static final Set<String> BUSY = ConcurrentHashMap.newKeySet();
 
+  /**
+   * A stream waits for its process's first run: a job of a few batches would end before any did.
+   */
+  private static final Set<String> MAINTAINED = ConcurrentHashMap.newKeySet();
+
   @Override
   public void after(TableMetadata committed, Manner manner) {
     quietly(
@@ -35,7 +40,7 @@ public record AutomaticMaintenance(String name, Function<TableMetadata, LoadedTa
           Set<Check> due = Rhythm.due(committed);
           if (due.isEmpty() || BUSY.contains(committed.location())) {
             return;
-          } else if (manner == Manner.INLINE) {
+          } else if (MAINTAINED.add(committed.location()) || manner == Manner.INLINE) {
             run(committed, due);
           } else {
             inBackground(() -> run(committed, due));

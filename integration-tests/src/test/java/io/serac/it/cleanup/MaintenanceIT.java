@@ -131,9 +131,11 @@ class MaintenanceIT {
   }
 
   @Test
-  void aStreamsRunGoesOnInTheBackground() throws Exception {
+  void aStreamsLaterRunGoesOnInTheBackground() throws Exception {
     run(
-        "CREATE TABLE t TBLPROPERTIES ('serac.maintenance.enabled' = 'false') AS SELECT id FROM range(0, 40000, 1, 1)",
+        "CREATE TABLE t TBLPROPERTIES ('serac.maintenance.enabled' = 'true') AS SELECT id FROM range(0, 80000, 1, 1)",
+        "DELETE FROM t WHERE id % 4 > 1",
+        "ALTER TABLE t SET TBLPROPERTIES ('serac.maintenance.enabled' = 'false')",
         "DELETE FROM t WHERE id % 2 = 0",
         "ALTER TABLE t SET TBLPROPERTIES ('serac.maintenance.enabled' = 'true')");
     SparkSession spark = SparkSession.active();
@@ -156,7 +158,7 @@ class MaintenanceIT {
       }
     }
 
-    assertThat(operations()).containsExactly("append", "delete", "replace");
+    assertThat(operations()).containsExactly("append", "delete", "replace", "delete", "replace");
   }
 
   @Test

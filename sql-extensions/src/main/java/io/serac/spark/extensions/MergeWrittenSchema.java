@@ -85,7 +85,8 @@ final class MergeWrittenSchema extends Rule<LogicalPlan> {
                 merged,
                 new Pin(merged.schema(), loaded.pin().snapshot(), loaded.writableBranch()),
                 loaded.storage(),
-                change -> loaded.committer().commit(merge.andThen(change))));
+                change -> loaded.committer().commit(merge.andThen(change)),
+                loaded.caretaker()));
     Object columns =
         DataSourceV2Relation.create(wider, relation.catalog(), relation.identifier()).output();
     return Plans.replacing(
