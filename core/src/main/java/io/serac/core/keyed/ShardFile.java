@@ -47,10 +47,10 @@ public record ShardFile(String path, long size) implements Shard {
           KeyHash hash = sorted.hash(i);
           bytes.putLong(hash.high()).putLong(hash.low()).putLong(sorted.row(i));
         }
-        out.write(sealed(bytes));
+        out.write(sealed(bytes.array()));
         firsts.putLong(sorted.prefix(first));
       }
-      out.write(sealed(firsts));
+      out.write(sealed(firsts.array()));
     } catch (IOException e) {
       throw StorageErrors.failed("write", file.path, e);
     }
@@ -135,9 +135,10 @@ public record ShardFile(String path, long size) implements Shard {
     return firsts;
   }
 
-  private static byte[] sealed(ByteBuffer block) {
-    int end = block.capacity() - Integer.BYTES;
-    return block.putInt(end, checksum(block.array(), 0, end)).array();
+  private static byte[] sealed(byte[] block) {
+    int end = block.length - Integer.BYTES;
+    ByteBuffer.wrap(block).putInt(end, checksum(block, 0, end));
+    return block;
   }
 
   private ByteBuffer checked(byte[] bytes, int offset, int length) {

@@ -4,6 +4,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.io.Serializable;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
@@ -15,6 +16,9 @@ import org.roaringbitmap.RoaringBitmap;
 /** A set of row positions in one file, such as its deleted rows. Not thread-safe to change. */
 public final class Positions implements Serializable {
   private static final long serialVersionUID = 1L;
+
+  /** Given a buffer of this size, Roaring reads whole containers and not single bytes. */
+  private static final int CONTAINER_BYTES = 8192;
 
   /** The low 32 bits of each position, by its high 32 bits. No bitmap is empty. */
   private final TreeMap<Integer, RoaringBitmap> bitmaps = new TreeMap<>();
@@ -117,7 +121,9 @@ public final class Positions implements Serializable {
       RoaringBitmap compact = part.getValue().clone();
       compact.runOptimize();
       out.writeInt(Integer.reverseBytes(part.getKey()));
-      compact.serialize(out);
+      ByteBuffer bytes = ByteBuffer.allocate(compact.serializedSizeInBytes());
+      compact.serialize(bytes);
+      out.write(bytes.array());
     }
   }
 
@@ -126,7 +132,7 @@ public final class Positions implements Serializable {
     for (long left = Long.reverseBytes(in.readLong()); left > 0; left--) {
       int high = Integer.reverseBytes(in.readInt());
       RoaringBitmap bitmap = new RoaringBitmap();
-      bitmap.deserialize(in);
+      bitmap.deserialize(in, new byte[CONTAINER_BYTES]);
       if (!bitmap.isEmpty()) {
         set.bitmaps.put(high, bitmap);
       }

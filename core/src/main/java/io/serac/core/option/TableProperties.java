@@ -168,5 +168,12 @@ public final class TableProperties {
           Parser.BOOLEAN,
           "Makes the tasks of a small scan smaller, so that every core has one.");
 
+  public static final Option<Boolean> PLANNING_CACHE =
+      new Option<>(
+          "serac.planning-cache.enabled",
+          "true",
+          Parser.BOOLEAN,
+          "Remembers which values each large manifest covers, so that later queries can skip it.");
+
   private TableProperties() {}
 }

@@ -12,6 +12,7 @@ import io.serac.core.metadata.Manifest;
 import io.serac.core.metadata.ManifestEntry;
 import io.serac.core.metadata.Snapshot;
 import io.serac.core.metadata.TableMetadata;
+import io.serac.core.option.TableProperties;
 import io.serac.core.storage.Storage;
 import io.serac.core.storage.Workers;
 import io.serac.core.type.Schema;
@@ -103,15 +104,18 @@ public record Planner(Storage storage, Executor executor, TableMetadata table, S
       DeleteIndex deletes,
       IntPredicate statsFields,
       Predicate<ManifestEntry> wanted) {
-    if (matcher.match(manifest) == Match.NONE
-        || ManifestOutlines.rulesOut(manifest, matcher.filter())) {
+    Filter outlined =
+        TableProperties.PLANNING_CACHE.validOrDefault(table.properties())
+            ? matcher.filter()
+            : Filter.allRows();
+    if (matcher.match(manifest) == Match.NONE || ManifestOutlines.rulesOut(manifest, outlined)) {
       Manifest.Counts counts = manifest.counts();
       return new ScanPlan(
           List.of(), counts == null ? 0 : counts.addedFiles() + counts.existingFiles(), 0);
     }
     List<PlannedFile> files = new ArrayList<>();
     LongSummaryStatistics skipped = new LongSummaryStatistics();
-    ManifestOutlines.Recorder outlines = new ManifestOutlines.Recorder(manifest, matcher.filter());
+    ManifestOutlines.Recorder outlines = new ManifestOutlines.Recorder(manifest, outlined);
     read(
         manifest,
         statsFields,

@@ -31,10 +31,15 @@ public record SplitPlanner(long targetSize, long openFileCost, int lookback) {
     return Math.max(split.length(), openFileCost);
   }
 
+  /** A tenth too much costs less than another task for the rest. */
+  private boolean fitsOneTask(long bytes) {
+    return bytes - targetSize <= targetSize / 10;
+  }
+
   /** The splits always cover the whole file, so wrong offsets can unbalance but not lose rows. */
   private List<Split> cut(PlannedFile file) {
     long size = file.file().sizeInBytes();
-    if (size <= targetSize) {
+    if (fitsOneTask(size)) {
       return List.of(Split.whole(file));
     }
     List<Long> ends = new ArrayList<>(file.file().splitOffsets());
@@ -49,7 +54,7 @@ public record SplitPlanner(long targetSize, long openFileCost, int lookback) {
     long end = 0;
     for (long next : ends) {
       if (next > end && next <= size) {
-        if (next - start > targetSize && end > start) {
+        if (next - start > targetSize && end > start && !fitsOneTask(size - start)) {
           splits.add(new Split(file, start, end - start));
           start = end;
         }

@@ -63,6 +63,11 @@ class PlannerTest {
     assertThat(storage.readsDuring(() -> plan(keyIs(3015)))).doesNotContainKey(Kind.MANIFEST);
     assertThat(IntStream.range(0, 400))
         .allSatisfy(i -> assertThat(keysIn(plan(keyIs(10 * i)))).containsExactly(10 * i));
+
+    table =
+        client.update(
+            new Update.SetProperties(Map.of(TableProperties.PLANNING_CACHE.key(), "false")));
+    assertThat(storage.readsDuring(() -> plan(keyIs(3015)))).containsEntry(Kind.MANIFEST, 1L);
   }
 
   @Test

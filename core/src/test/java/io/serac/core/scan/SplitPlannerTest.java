@@ -57,6 +57,13 @@ class SplitPlannerTest {
   }
 
   @Test
+  void leavesNoSliverForATaskOfItsOwn() {
+    assertThat(new SplitPlanner(100, 0, 1).plan(List.of(file("f", 208, 4, 50, 100, 150, 200))))
+        .extracting(task -> task.get(0).length())
+        .containsExactly(100L, 108L);
+  }
+
+  @Test
   void packsSmallFilesByTheirOpeningCost() {
     List<PlannedFile> files = IntStream.range(0, 10).mapToObj(i -> file("f" + i, 1)).toList();
     assertThat(new SplitPlanner(100, 25, 1).plan(files))
