@@ -37,12 +37,12 @@ ALTER TABLE t DROP COLUMN gone;
 ALTER TABLE t ADD CONSTRAINT positive CHECK (a > 0);
 -- error: SERAC_UNSUPPORTED_FEATURE
 INSERT INTO t VALUES ('z', NULL, NULL, struct(9), true);
-TRUNCATE TABLE t;
-INSERT INTO t VALUES ('z', 1, NULL, struct(1), NULL);
+INSERT OVERWRITE t VALUES ('w', NULL, NULL, struct(9), true);
+INSERT INTO t VALUES ('z', 1, NULL, struct(1), NULL), ('w', 1, NULL, struct(1), NULL);
 SELECT id FROM t;
 -- rows: z
 
--- case: a query can create a keyed table
+-- case: a query can create a keyed table, and nothing else doubles its keys
 -- beyond Iceberg: it has no keyed tables
 CREATE TABLE t (id INT) TBLPROPERTIES ('serac.upsert.enabled' = 'true');
 -- error: SERAC_INVALID_SCHEMA
@@ -50,6 +50,20 @@ CREATE TABLE t TBLPROPERTIES ('serac.upsert.enabled' = 'true', 'identifier-field
   AS SELECT * FROM VALUES (1, 'a'), (1, 'b') v(id, v);
 SELECT * FROM t;
 -- rows: 1|b
+CREATE OR REPLACE TABLE t AS SELECT * FROM VALUES (2, 'a'), (2, 'c') v(id, v);
+ALTER TABLE t CREATE BRANCH b;
+INSERT INTO db.t.branch_b VALUES (3, 'x');
+INSERT INTO t VALUES (3, 'y');
+SELECT snapshot_id FROM db.t.refs WHERE name = 'b';
+-- keep as: picked
+CALL system.cherrypick_snapshot('db.t', ${picked});
+-- error: SERAC_COMMIT_CONFLICT
+ALTER TABLE t SET TBLPROPERTIES ('serac.upsert.enabled' = 'false');
+INSERT INTO t VALUES (2, 'd');
+ALTER TABLE t SET TBLPROPERTIES ('serac.upsert.enabled' = 'true');
+-- error: SERAC_DUPLICATE_KEY
+SELECT * FROM t;
+-- rows: 2|c; 2|d; 3|y
 
 -- case: a named write lands once, also as a MERGE, and a replaced table starts afresh
 -- beyond Iceberg: it has no repeatable writes
@@ -61,6 +75,12 @@ SET spark.serac.txnVersion=3;
 MERGE INTO t USING (SELECT 1 id) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET n = n + 1;
 MERGE INTO t USING (SELECT 1 id) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET n = n + 1;
 INSERT INTO t WITH (TXNVERSION = '2') VALUES (2, 0);
+ALTER TABLE t CREATE BRANCH b;
+INSERT INTO db.t.branch_b WITH (txnAppId = 'other') VALUES (3, 0);
+ALTER TABLE t DROP BRANCH b;
+ALTER TABLE t CREATE BRANCH b;
+INSERT INTO db.t.branch_b WITH (txnAppId = 'other') VALUES (3, 0);
+CALL system.fast_forward('db.t', 'main', 'b');
 INSERT INTO t WITH (txnAppId = 'other') VALUES (3, 0);
 SELECT * FROM t;
 -- rows: 1|1; 3|0

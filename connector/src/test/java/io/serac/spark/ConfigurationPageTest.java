@@ -8,6 +8,7 @@ import io.serac.core.option.Option;
 import io.serac.core.view.ViewProperties;
 import io.serac.spark.catalog.DeclaredProperties;
 import io.serac.spark.maintenance.Cleanups;
+import io.serac.spark.read.FeedOptions;
 import io.serac.spark.read.ReadOptions;
 import io.serac.spark.rowlevel.MergeKeys;
 import io.serac.spark.source.AuditSession;
@@ -52,7 +53,7 @@ class ConfigurationPageTest {
         }
       }
     }
-    List<Option<?>> reads = Option.declaredIn(ReadOptions.class);
+    List<Option<?>> reads = Option.declaredIn(ReadOptions.class, FeedOptions.class);
     List<Option<?>> writes = Option.declaredIn(WriteOptions.class);
     Predicate<Option<?>> ofSession = option -> option.key().startsWith("spark.");
     String page =

@@ -8,6 +8,8 @@ import io.serac.it.lake.Lake;
 import io.serac.it.lake.Mode;
 import io.serac.it.lake.SharedSpark;
 import java.nio.file.Path;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -55,6 +57,27 @@ class MergeSchemaIT {
         .save("serac.db.t");
 
     assertMerged();
+  }
+
+  @Test
+  void aStreamBringsColumnsToAKeyedTable(@TempDir Path checkpoint) throws Exception {
+    lake.run(
+        Engine.SERAC,
+        "CREATE TABLE k (id INT, note STRING, PRIMARY KEY (id)) TBLPROPERTIES ('serac.upsert.enabled' = 'true', 'serac.upsert.merge' = 'partial')");
+    lake.run(Engine.SERAC, "INSERT INTO k VALUES (1, 'kept')");
+
+    SparkSession.active()
+        .readStream()
+        .table("t")
+        .select("id", "s.a")
+        .writeStream()
+        .trigger(Trigger.AvailableNow())
+        .option("mergeSchema", "true")
+        .option("checkpointLocation", checkpoint.toString())
+        .toTable("k")
+        .awaitTermination();
+
+    assertThat(lake.agreedRows("SELECT * FROM k")).containsExactly("1|kept|1");
   }
 
   @Test

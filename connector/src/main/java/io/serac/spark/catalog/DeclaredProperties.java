@@ -2,12 +2,12 @@ package io.serac.spark.catalog;
 
 import io.serac.core.commit.Transaction;
 import io.serac.core.error.ErrorCode;
-import io.serac.core.keyed.UpsertProperties;
 import io.serac.core.maintenance.CleanupProperties;
 import io.serac.core.metadata.MetricsModes;
 import io.serac.core.migration.MigrationProperties;
 import io.serac.core.option.Option;
 import io.serac.core.option.TableProperties;
+import io.serac.core.option.UpsertProperties;
 import io.serac.core.upkeep.MaintenanceProperties;
 import io.serac.spark.avro.AvroProperties;
 import io.serac.spark.hive.HiveSettings;

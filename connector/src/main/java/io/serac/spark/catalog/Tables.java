@@ -20,6 +20,7 @@ import io.serac.spark.maintenance.Cleanups;
 import io.serac.spark.source.AuditSession;
 import io.serac.spark.source.LoadedTable;
 import io.serac.spark.storage.SparkStorage;
+import io.serac.spark.upsert.UniqueKeys;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -223,7 +224,8 @@ public record Tables(
       throw MainGuard.refusal(AuditSession.BRANCH.key(), seen);
     }
     Alterations alterations = new Alterations(seen, requested -> locationFor(id, requested));
-    return table.open(table.commit(seen, alterations.of(changes)));
+    return table.open(
+        table.commit(seen, UniqueKeys.after(table.open(seen).loaded(), alterations.of(changes))));
   }
 
   public boolean drop(Identifier id) {

@@ -5,13 +5,11 @@ import static java.util.stream.Collectors.groupingBy;
 
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Streams;
-import com.google.common.primitives.Ints;
 import io.serac.core.keyed.Coverage;
 import io.serac.core.keyed.KeyHash;
 import io.serac.core.keyed.Keying;
 import io.serac.core.keyed.RowAddress;
 import io.serac.core.keyed.Version;
-import io.serac.core.metadata.ContentFile;
 import io.serac.core.metadata.Positions;
 import io.serac.core.scan.PlannedFile;
 import io.serac.core.scan.Split;
@@ -20,7 +18,6 @@ import io.serac.core.type.ReservedFields;
 import io.serac.core.type.Schema;
 import io.serac.core.type.Type;
 import io.serac.spark.compat.Flow;
-import io.serac.spark.compat.Jobs;
 import io.serac.spark.convert.FieldReader;
 import io.serac.spark.convert.SparkTypes;
 import io.serac.spark.read.DeletedRows;
@@ -49,7 +46,6 @@ import org.jspecify.annotations.Nullable;
  * @param files those of the runs, in the order of their numbers
  * @param written the run of the written files
  * @param others runs that cover all the other files
- * @param groups how many tasks each step after the first has
  */
 record Contest(
     FileSource source,
@@ -57,14 +53,10 @@ record Contest(
     List<Entrant> files,
     Coverage written,
     List<Coverage> others,
-    int groups)
+    Effort effort)
     implements Serializable {
   /** The rows of a large file are read by several tasks, this many bits of positions each. */
   private static final int BLOCK_BITS = 20;
-
-  private static final long ROWS_PER_TASK = 500_000;
-  private static final long BYTES_PER_TASK = 16 << 20;
-  private static final int DRIVER_TASKS = 8;
 
   /**
    * A file, and what to read of its rows.
@@ -76,22 +68,12 @@ record Contest(
 
   private record Candidate(KeyHash key, RowAddress place) implements Serializable {}
 
-  static int groupsFor(List<ContentFile> written, boolean onDriver) {
-    long bytes = written.stream().mapToLong(ContentFile::sizeInBytes).sum();
-    return onDriver
-        ? DRIVER_TASKS
-        : Ints.saturatedCast(
-            Math.max(
-                Jobs.cores(),
-                Math.max(Indexer.rowsOf(written) / ROWS_PER_TASK, bytes / BYTES_PER_TASK)));
-  }
-
   /** Each task has all the versions of its keys. A key with a single one may be among them. */
-  Flow<Flow.Group<List<Version<UnsafeRow>>>> versions(boolean onDriver) {
-    int shards = Math.max(written.run().shards().size(), onDriver ? DRIVER_TASKS : groups);
-    return Flow.numbers(shards, onDriver)
-        .<List<Candidate>>regroup(groups, shard -> candidates(shard, shards))
-        .regroup(groups, this::fetch);
+  Flow<Flow.Group<List<Version<UnsafeRow>>>> versions() {
+    int shards = Math.max(written.run().shards().size(), effort.tasks());
+    return Flow.numbers(shards, effort.onDriver())
+        .<List<Candidate>>regroup(effort.tasks(), shard -> candidates(shard, shards))
+        .regroup(effort.tasks(), this::fetch);
   }
 
   static Collection<List<Version<UnsafeRow>>> byKey(Flow.Group<List<Version<UnsafeRow>>> group) {
@@ -190,7 +172,7 @@ record Contest(
   private <V> Iterator<Flow.Routed<List<V>>> route(List<V> values, ToLongFunction<V> group) {
     return Iterators.transform(
         values.stream()
-            .collect(groupingBy(value -> Math.floorMod(group.applyAsLong(value), groups)))
+            .collect(groupingBy(value -> Math.floorMod(group.applyAsLong(value), effort.tasks())))
             .entrySet()
             .iterator(),
         each -> new Flow.Routed<>(each.getKey(), 0, each.getValue()));

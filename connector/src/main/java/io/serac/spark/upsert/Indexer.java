@@ -61,7 +61,7 @@ record Indexer(
   private static final long ROWS_WORTH_A_RUN = 50_000;
 
   private static final int FILES_WORTH_A_RUN = 8;
-  private static final long MAX_DRIVER_BYTES = 16 << 20;
+
   private static final int MAX_LOSSES = 100;
   private static final int ROWS_PER_SHIPMENT = 500_000;
   private static final SplitPlanner TASKS = new SplitPlanner(64 << 20, 1 << 20, 1);
@@ -95,11 +95,6 @@ record Indexer(
       index.add(build(rest, rest.size() >= FILES_WORTH_A_RUN || rowsOf(rest) >= ROWS_WORTH_A_RUN));
     }
     return index.runs();
-  }
-
-  boolean fitsDriver(List<ContentFile> files) {
-    return rowsOf(files) <= maxDriverRows
-        && files.stream().mapToLong(ContentFile::sizeInBytes).sum() <= MAX_DRIVER_BYTES;
   }
 
   /** A run of some files that is no part of the index yet. */

@@ -9,6 +9,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.serac.core.commit.Removal;
 import io.serac.core.commit.Staging;
+import io.serac.core.compaction.FileChooser;
 import io.serac.core.filter.Condition;
 import io.serac.core.filter.Filter;
 import io.serac.core.filter.Match;
@@ -55,7 +56,7 @@ final class Resolver {
   private final Keying keying;
   private final Indexer indexer;
   private final List<ContentFile> batch;
-  private final boolean onDriver;
+
   private final long now = System.currentTimeMillis();
 
   /**
@@ -76,7 +77,6 @@ final class Resolver {
     this.keying = Keying.of(table.schema(), table.metadata().properties());
     this.indexer = Indexer.of(table);
     this.batch = batch;
-    this.onDriver = indexer.fitsDriver(batch);
   }
 
   /** Resolves the batch as if the table were empty, and remembered nothing. */
@@ -109,6 +109,7 @@ final class Resolver {
     List<PlannedFile> earlier = ImmutableList.copyOf(Iterables.concat(stored, remembered));
     List<Coverage> index = indexer.cover(table, earlier, Ref.MAIN.equals(table.pin().branch()));
     Run run = indexer.build(batch);
+    Effort effort = Effort.of(batch, keying.partial() ? bytesPerRow(stored) : 0);
     Set<String> made = new HashSet<>();
     try {
       Contest contest =
@@ -118,15 +119,15 @@ final class Resolver {
               entrants(stored, remembered),
               Coverage.whole(run, earlier.size()),
               index,
-              Contest.groupsFor(batch, onDriver));
-      List<Settlement.Result> results = settlement(earlier.size()).run(contest.versions(onDriver));
+              effort);
+      List<Settlement.Result> results = settlement(earlier.size()).run(contest.versions());
       List<ContentFile> rows = results.stream().flatMap(result -> result.rows().stream()).toList();
       List<ContentFile> deletes =
           results.stream().flatMap(result -> result.deletes().stream()).toList();
       Iterables.concat(rows, deletes).forEach(file -> made.add(file.path()));
       batch.forEach(file -> made.remove(file.path()));
 
-      Arrangement arrangement = new Arrangement(table, options, onDriver);
+      Arrangement arrangement = new Arrangement(table, options, effort.onDriver());
       Resolution resolution =
           joiningSmallDeletes(
               new Resolution(
@@ -145,6 +146,11 @@ final class Resolver {
     } finally {
       Staging.deleteQuietly(table.storage(), made);
     }
+  }
+
+  private static long bytesPerRow(List<PlannedFile> files) {
+    return FileChooser.bytes(files)
+        / Math.max(1, Indexer.rowsOf(Lists.transform(files, PlannedFile::file)));
   }
 
   private List<Contest.Entrant> entrants(List<PlannedFile> stored, List<PlannedFile> remembered) {

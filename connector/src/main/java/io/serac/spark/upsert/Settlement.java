@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.PeekingIterator;
@@ -122,7 +121,7 @@ record Settlement(
         UnsafeRow merged = line.size() > 1 ? merge.apply(line) : null;
         List<RowAddress> replaced = verdict.replaced().stream().map(Version::place).toList();
         add.accept(
-            Iterables.getLast(verdict.applied()).place(),
+            verdict.applied().get(verdict.applied().size() - 1).place(),
             row -> new Edit(row, true, rowId, merged, replaced));
       }
     }
@@ -213,9 +212,10 @@ record Settlement(
         new SplitRows(
             source, Lists.transform(bin, file -> Split.whole(PlannedFile.of(file))), columns)) {
       for (long number = 0; written.hasNext(); number++) {
-        InternalRow row = written.next();
-        while (lots.hasNext() && lots.peek().get(0).block() == number >> BLOCK_BITS) {
-          lots.next().forEach(edit -> edits.put(edit.row(), edit));
+        InternalRow row = requireNonNull(written.next());
+        while (lots.hasNext()
+            && requireNonNull(lots.peek()).get(0).block() == number >> BLOCK_BITS) {
+          requireNonNull(lots.next()).forEach(edit -> edits.put(edit.row(), edit));
         }
         Edit edit = requireNonNullElse(edits.remove(number), UNCONTESTED);
         edit.replaced()

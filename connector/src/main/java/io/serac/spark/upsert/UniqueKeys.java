@@ -23,6 +23,7 @@ import io.serac.core.metadata.Proposal;
 import io.serac.core.metadata.Snapshot;
 import io.serac.core.metadata.TableMetadata;
 import io.serac.core.metadata.Update;
+import io.serac.core.option.UpsertProperties;
 import io.serac.core.scan.PlannedFile;
 import io.serac.core.scan.Split;
 import io.serac.core.storage.Storage;
@@ -36,11 +37,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Refuses an UPDATE or MERGE that would leave a key of a keyed table twice. It judges the snapshot
- * that would be committed; after a lost race, only the files that are new since the last look.
+ * Refuses an UPDATE, MERGE, import or change of the key that would leave a key of a keyed table
+ * twice. It judges the snapshot that would be committed; after a lost race, only the files that are
+ * new since the last look.
  */
 public final class UniqueKeys implements Operation {
   private final LoadedTable table;
@@ -58,31 +61,43 @@ public final class UniqueKeys implements Operation {
         : table;
   }
 
+  /** For a change of the definition, which may make the table keyed or give it another key. */
+  public static Operation after(LoadedTable table, Operation alteration) {
+    return new UniqueKeys(table, alteration);
+  }
+
   @Override
   public Proposal plan(TableMetadata base, Staging staging) {
     Proposal proposal = change.plan(base, staging);
     TableMetadata next = proposal.applyTo(base, base.lastUpdatedMillis());
+    if (!keyOf(next).isEmpty() && !keyOf(next).equals(keyOf(base))) {
+      next.currentSnapshot().ifPresent(head -> check(next, head, file -> true));
+    }
     for (Update.AddSnapshot added :
         Iterables.filter(proposal.updates(), Update.AddSnapshot.class)) {
-      if (Keying.isKeyed(next) && !added.snapshot().operation().equals(Snapshot.DELETE)) {
-        check(
-            table.at(next).pinnedAt(new Pin(next.schema(), added.snapshot(), null)),
-            added.snapshot());
+      Snapshot snapshot = added.snapshot();
+      if (!keyOf(next).isEmpty() && !snapshot.operation().equals(Snapshot.DELETE)) {
+        check(next, snapshot, file -> file.entry().snapshotId() == snapshot.id());
       }
     }
     return proposal;
   }
 
-  private void check(LoadedTable after, Snapshot snapshot) {
+  private static Set<Integer> keyOf(TableMetadata table) {
+    return UpsertProperties.ENABLED.validOrDefault(table.properties())
+        ? table.schema().identifierIds()
+        : Set.of();
+  }
+
+  private void check(TableMetadata next, Snapshot snapshot, Predicate<PlannedFile> isInDoubt) {
+    LoadedTable after = table.at(next).pinnedAt(new Pin(next.schema(), snapshot, null));
     List<PlannedFile> live = after.planner().plan(snapshot, Filter.allRows(), Set.of()).files();
     Map<Boolean, List<PlannedFile>> isNew =
         live.stream()
             .collect(
                 partitioningBy(
                     file ->
-                        checked.isEmpty()
-                            ? file.entry().snapshotId() == snapshot.id()
-                            : !checked.contains(file.path())));
+                        checked.isEmpty() ? isInDoubt.test(file) : !checked.contains(file.path())));
     List<PlannedFile> old = requireNonNull(isNew.get(false));
     List<PlannedFile> fresh = requireNonNull(isNew.get(true));
     Indexer indexer = Indexer.of(after);
@@ -93,7 +108,7 @@ public final class UniqueKeys implements Operation {
           .ifPresent(
               place -> {
                 throw ErrorCode.DUPLICATE_KEY.error(
-                    "This statement would leave more than one row with the key %s in %s. Nothing was committed. INSERT replaces the rows that have a key.",
+                    "This statement would leave more than one row with the key %s in %s.  Nothing was committed. Change the statement, or delete the other rows first.",
                     keyAt(indexer, all.get(place.file()), place.position()), table.name());
               });
     }
@@ -106,7 +121,7 @@ public final class UniqueKeys implements Operation {
         Lists.transform(all.subList(firstFresh, all.size()), PlannedFile::file);
     List<Coverage> index = indexer.cover(after, all.subList(0, firstFresh), false);
     Run run = indexer.build(fresh);
-    boolean onDriver = indexer.fitsDriver(fresh);
+    Effort effort = Effort.of(fresh, 0);
     try {
       return new Contest(
               indexer.source(),
@@ -119,8 +134,8 @@ public final class UniqueKeys implements Operation {
                   .toList(),
               Coverage.whole(run, firstFresh),
               index,
-              Contest.groupsFor(fresh, onDriver))
-              .versions(onDriver)
+              effort)
+              .versions()
               .collect(
                   group ->
                       Contest.byKey(group).stream()

@@ -21,13 +21,15 @@ import io.serac.core.keyed.DeletedKeys;
 import io.serac.core.keyed.Keying;
 import io.serac.core.keyed.RecordIndex;
 import io.serac.core.keyed.Run;
-import io.serac.core.keyed.UpsertProperties;
 import io.serac.core.metadata.ContentFile;
 import io.serac.core.metadata.Proposal;
 import io.serac.core.metadata.Snapshot;
 import io.serac.core.metadata.SortOrder;
 import io.serac.core.metadata.TableMetadata;
 import io.serac.core.option.TableProperties;
+import io.serac.core.option.UpsertProperties;
+import io.serac.core.scan.PlannedFile;
+import io.serac.spark.read.FileSource;
 import io.serac.spark.source.LoadedTable;
 import io.serac.spark.upsert.Resolver.Resolution;
 import io.serac.spark.write.Effect;
@@ -36,6 +38,7 @@ import io.serac.spark.write.Layout;
 import io.serac.spark.write.Overwrite;
 import io.serac.spark.write.PendingCommit;
 import io.serac.spark.write.SeracWrite;
+import io.serac.spark.write.TableDeleteFiles;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -113,10 +116,23 @@ public final class Upsert implements Effect {
   }
 
   private void commit(PendingCommit pending, LoadedTable version, Resolution resolution) {
+    if (!pending.changesMain() && !resolution.deletes().isEmpty()) {
+      throw ErrorCode.UNSUPPORTED_FEATURE.error(
+          "%s remembers deletes only for main, not for a branch or a staged write. Write them to main, or set %s to 0.",
+          table.name(), UpsertProperties.REMEMBER_DELETES.key());
+    }
     if (overwrite != null) {
+      if (!resolution.deletes().isEmpty()) {
+        pending.accompany(
+            DeletedKeys.recording(
+                remembering(
+                    Command.APPEND,
+                    ReadSet.of(null, Filter.noRows()),
+                    resolution.deletes(),
+                    List.of()),
+                keying));
+      }
       overwrite.commit(pending, resolution.rows());
-      Staging.deleteQuietly(
-          table.storage(), Lists.transform(resolution.deletes(), ContentFile::path));
       return;
     }
     ReadSet.Probe probe = Indexer.of(version).probeFor(resolution.run());
@@ -134,34 +150,35 @@ public final class Upsert implements Effect {
           return Proposal.of();
         };
     if (keying.remembersDeletes()) {
-      before = before.andThen(remembering(pending, version, resolution, rows));
+      Long read = version.metadata().head(DeletedKeys.BRANCH).map(Snapshot::id).orElse(null);
+      FileChange deletes =
+          remembering(
+              Command.MERGE,
+              new ReadSet(read, Filter.allRows(), probe),
+              resolution.deletes(),
+              pending.changesMain() ? resolution.forgotten() : List.of());
+      before = before.andThen(checkingBoth(rows, deletes));
     }
-    pending.commit(before, rows);
+    pending.accompany(before);
+    pending.commit(rows);
   }
 
-  /**
-   * A delete of a key that is not there changes only its own branch, so both are always checked.
-   */
-  private Operation remembering(
-      PendingCommit pending, LoadedTable version, Resolution resolution, FileChange rows) {
-    boolean isOnMain = pending.changesMain();
-    if (!isOnMain && !resolution.deletes().isEmpty()) {
-      throw ErrorCode.UNSUPPORTED_FEATURE.error(
-          "%s remembers deletes only for main, not for a branch or a staged write. Write them to main, or set %s to 0.",
-          table.name(), UpsertProperties.REMEMBER_DELETES.key());
-    }
-    Long read = version.metadata().head(DeletedKeys.BRANCH).map(Snapshot::id).orElse(null);
-    FileChange deletes =
-        new FileChange(
-            rows.seen(),
-            DeletedKeys.BRANCH,
-            Command.MERGE,
-            Isolation.SERIALIZABLE,
-            new ReadSet(read, Filter.allRows(), rows.read().probe()),
-            resolution.deletes(),
-            new Removal.WholeFiles(isOnMain ? resolution.forgotten() : List.of()),
-            rows.deleteFiles(),
-            Map.of());
+  private FileChange remembering(
+      Command command, ReadSet read, List<ContentFile> added, List<PlannedFile> forgotten) {
+    return new FileChange(
+        table.metadata(),
+        DeletedKeys.BRANCH,
+        command,
+        Isolation.SERIALIZABLE,
+        read,
+        added,
+        new Removal.WholeFiles(forgotten),
+        new TableDeleteFiles(table, options, FileSource.of(table, options)),
+        Map.of());
+  }
+
+  /** A batch that changes only one of the two branches still depends on the other. */
+  private Operation checkingBoth(FileChange rows, FileChange deletes) {
     if (deletes.isEmpty()) {
       return deletes.checkOnly();
     }
@@ -177,6 +194,7 @@ public final class Upsert implements Effect {
     return isConflict
         && !latest.refs().equals(tried.metadata().refs())
         && table.hasDefinitionOf(table.at(latest))
+        && latest.defaultSpecId() == table.metadata().defaultSpecId()
         && Keying.isKeyed(latest)
         && Keying.of(latest.schema(), latest.properties()).equals(keying);
   }

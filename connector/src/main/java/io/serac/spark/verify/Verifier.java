@@ -2,11 +2,11 @@ package io.serac.spark.verify;
 
 import io.serac.core.commit.Environment;
 import io.serac.core.error.SeracException;
-import io.serac.core.keyed.UpsertProperties;
 import io.serac.core.metadata.Pin;
 import io.serac.core.metadata.Ref;
 import io.serac.core.metadata.Snapshot;
 import io.serac.core.metadata.TableMetadata;
+import io.serac.core.option.UpsertProperties;
 import io.serac.core.verify.Fault;
 import io.serac.core.verify.RowSource;
 import io.serac.core.verify.Verification;

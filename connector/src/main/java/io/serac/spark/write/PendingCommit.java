@@ -42,14 +42,29 @@ public final class PendingCommit {
   private final AuditSession audit = AuditSession.active();
   private Optional<Transaction> transaction;
   private Map<String, String> streamSummary = Map.of();
+  private @Nullable Operation companion;
   private boolean mayBeCommitted;
   private @Nullable TableMetadata committed;
 
   public PendingCommit(LoadedTable table, CaseInsensitiveStringMap options) {
+    this(table, options, WriteOptions.transaction(options));
+  }
+
+  /** No session's name applies to it: a write that is skipped has its files deleted. */
+  public static PendingCommit ofImport(LoadedTable table) {
+    return new PendingCommit(table, CaseInsensitiveStringMap.empty(), Optional.empty());
+  }
+
+  private PendingCommit(
+      LoadedTable table, CaseInsensitiveStringMap options, Optional<Transaction> transaction) {
     this.table = table;
     this.options = options;
     this.branch = table.writableBranch();
-    this.transaction = WriteOptions.transaction(options);
+    this.transaction = transaction;
+    if (branch.startsWith(Ref.RESERVED_PREFIX)) {
+      throw ErrorCode.READ_ONLY.error(
+          "Serac keeps the branch %s of %s for itself. Write to another.", branch, table.name());
+    }
     audit.checkWrite(table);
   }
 
@@ -75,17 +90,23 @@ public final class PendingCommit {
       List<ContentFile> added,
       Removal removal,
       Map<String, String> details) {
-    Operation change = audit.stage(change(command, isolation, read, added, removal, details));
-    boolean empties = changesMain() && removal.equals(new Removal.Matching(Filter.allRows()));
-    commit(
-        empties && table.metadata().refs().containsKey(DeletedKeys.BRANCH)
-            ? DeletedKeys.forgetting(change)
-            : change);
+    commit(change(command, isolation, read, added, removal, details));
   }
 
-  /** Commits a change together with an operation on something else. */
-  public void commit(Operation before, FileChange change) {
-    commit(before.andThen(audit.stage(change)));
+  public void commit(FileChange change) {
+    Operation all =
+        companion == null ? audit.stage(change) : companion.andThen(audit.stage(change));
+    boolean empties =
+        changesMain() && change.removal().equals(new Removal.Matching(Filter.allRows()));
+    commit(
+        empties && table.metadata().refs().containsKey(DeletedKeys.BRANCH)
+            ? DeletedKeys.forgetting().andThen(all)
+            : all);
+  }
+
+  /** Has an operation on something else go first in the same commit. */
+  public void accompany(Operation operation) {
+    companion = operation;
   }
 
   public FileChange change(
@@ -98,6 +119,7 @@ public final class PendingCommit {
     Map<String, String> summary = new LinkedHashMap<>(WriteOptions.summary(options));
     summary.putAll(details);
     summary.putAll(streamSummary);
+    transaction.map(Transaction::record).ifPresent(summary::putAll);
     summary.putAll(audit.summary(command));
     return new FileChange(
         table.metadata(),
@@ -121,7 +143,13 @@ public final class PendingCommit {
               .committer()
               .commit(
                   transaction
-                      .map(named -> named.once(operation, branch, () -> hadLanded.set(true)))
+                      .map(
+                          named ->
+                              named.once(
+                                  operation,
+                                  branch,
+                                  audit.id().isPresent(),
+                                  () -> hadLanded.set(true)))
                       .orElse(operation));
     } catch (RuntimeException e) {
       mayBeCommitted =

@@ -1,5 +1,6 @@
 package io.serac.core.commit;
 
+import com.google.common.collect.Lists;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.metadata.Proposal;
 import io.serac.core.metadata.Ref;
@@ -7,6 +8,7 @@ import io.serac.core.metadata.Requirement;
 import io.serac.core.metadata.TableMetadata;
 import io.serac.core.metadata.Update;
 import java.util.List;
+import java.util.Set;
 
 /** Drops a branch or tag. Its snapshots stay until they expire. */
 public record DropRef(String name, boolean isBranch, boolean ifExists) implements Operation {
@@ -21,8 +23,11 @@ public record DropRef(String name, boolean isBranch, boolean ifExists) implement
     } else if (ref == null || ref.isBranch() != isBranch) {
       throw DefineRef.missing(name, isBranch);
     }
-    return new Proposal(
-        List.of(new Requirement.RefAt(name, ref.snapshotId())),
-        List.of(new Update.RemoveRef(name)));
+    List<Update> updates = Lists.newArrayList(new Update.RemoveRef(name));
+    Set<String> records = Transaction.recordsOf(base, name);
+    if (!records.isEmpty()) {
+      updates.add(new Update.RemoveProperties(records));
+    }
+    return new Proposal(List.of(new Requirement.RefAt(name, ref.snapshotId())), updates);
   }
 }

@@ -17,6 +17,7 @@ import io.serac.core.metadata.Ref;
 import io.serac.core.metadata.Snapshot;
 import io.serac.core.metadata.TableMetadata;
 import io.serac.core.metadata.Update;
+import io.serac.core.option.UpsertProperties;
 import io.serac.core.scan.PlannedFile;
 import io.serac.core.scan.Planner;
 import io.serac.core.storage.Workers;
@@ -68,6 +69,9 @@ final class PickedChange {
         || !(replaces || picked.operation().equals(Snapshot.APPEND))) {
       throw refusal(
           "main has moved since it was made, and only an append or a dynamic overwrite can follow other commits");
+    }
+    if (UpsertProperties.ENABLED.from(base.properties())) {
+      throw refusal("main has moved since it was made, and may have got the same keys");
     }
     checkHistoryIsKnown(main);
     List<Manifest> manifests =

@@ -1,6 +1,9 @@
 package io.serac.core.commit;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.serac.core.metadata.Proposal;
+import io.serac.core.metadata.Ref;
 import io.serac.core.metadata.Snapshot;
 import io.serac.core.metadata.TableMetadata;
 import io.serac.core.metadata.Update;
@@ -9,6 +12,7 @@ import io.serac.core.option.Parser;
 import io.serac.core.storage.Storage;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -29,22 +33,39 @@ public record Transaction(String writerId, long version) {
   private static final String QUERY_ID = "spark.sql.streaming.queryId";
 
   private static final String EPOCH_ID = "spark.sql.streaming.epochId";
+  private static final String ON_BRANCH = ".on-branch.";
 
   /** The entries by which a stream that moves to Iceberg's runtime knows this batch. */
   public Map<String, String> streamSummary() {
     return Map.of(QUERY_ID, writerId, EPOCH_ID, Long.toString(version));
   }
 
-  public boolean hasLandedIn(TableMetadata table, String branch) {
-    String recorded = table.properties().get(key());
+  /**
+   * The entry that the write's snapshot gets in its summary, and main in the table's properties.
+   */
+  public Map<String, String> record() {
+    return Map.of(keyOn(Ref.MAIN), Long.toString(version));
+  }
+
+  /** The properties that record writes to a branch other than main. */
+  static Set<String> recordsOf(TableMetadata table, String branch) {
+    return table.properties().keySet().stream()
+        .filter(key -> RECORDS.covers(key) && key.endsWith(ON_BRANCH + branch))
+        .collect(toSet());
+  }
+
+  /** Summaries tell of writes that came from another branch, or from Iceberg's runtime. */
+  private boolean hasLandedIn(TableMetadata table, String branch) {
     Stream<String> summarized =
         table.head(branch).stream()
             .flatMap(table::ancestry)
             .map(Snapshot::summary)
-            .filter(summary -> writerId.equals(summary.get(QUERY_ID)))
-            .map(summary -> summary.get(EPOCH_ID))
-            .limit(1);
-    return Stream.concat(Stream.of(recorded), summarized)
+            .map(
+                summary ->
+                    summary.get(
+                        writerId.equals(summary.get(QUERY_ID)) ? EPOCH_ID : keyOn(Ref.MAIN)));
+    return Stream.concat(
+            Stream.of(keyOn(Ref.MAIN), keyOn(branch)).map(table.properties()::get), summarized)
         .filter(Objects::nonNull)
         .anyMatch(last -> RECORDS.parse(last) >= version);
   }
@@ -52,13 +73,13 @@ public record Transaction(String writerId, long version) {
   /**
    * The operation with its record, or no change at all if that is there already.
    *
+   * @param isStaged whether it moves no branch, and so may never be published
    * @param whenLanded runs if the write had landed before this operation was ever tried
    */
-  public Operation once(Operation operation, String branch, Runnable whenLanded) {
+  public Operation once(Operation operation, String branch, boolean isStaged, Runnable whenLanded) {
+    Update record = new Update.SetProperties(Map.of(keyOn(branch), Long.toString(version)));
     Operation recorded =
-        operation.andThen(
-            (base, staging) ->
-                Proposal.of(new Update.SetProperties(Map.of(key(), Long.toString(version)))));
+        isStaged ? operation : operation.andThen((base, staging) -> Proposal.of(record));
     return new Operation() {
       private boolean tried;
 
@@ -81,7 +102,7 @@ public record Transaction(String writerId, long version) {
     };
   }
 
-  private String key() {
-    return RECORDS.key() + writerId;
+  private String keyOn(String branch) {
+    return RECORDS.key() + writerId + (branch.equals(Ref.MAIN) ? "" : ON_BRANCH + branch);
   }
 }

@@ -5,8 +5,8 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.keyed.Keying;
-import io.serac.core.keyed.UpsertProperties;
 import io.serac.core.option.Option;
+import io.serac.core.option.UpsertProperties;
 import io.serac.core.type.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,25 +46,28 @@ final class KeyedRules {
 
   /**
    * Makes the columns of a new table its identifier fields, and so NOT NULL. With none, a keyed
-   * table takes them from the property that SHOW CREATE TABLE prints, which also lets a query
-   * create one.
+   * table takes them from the property that SHOW CREATE TABLE prints, which lets a query create
+   * one, or else from the table that it replaces.
    */
   static void identify(
       Revision revision, List<List<String>> primaryKey, Map<String, String> given) {
     List<List<String>> key = new ArrayList<>(primaryKey);
-    if (key.isEmpty() && UpsertProperties.ENABLED.from(given)) {
-      Splitter.on(',')
-          .trimResults(CharMatcher.anyOf("[] "))
-          .omitEmptyStrings()
-          .split(given.getOrDefault("identifier-fields", ""))
-          .forEach(
-              name ->
-                  key.add(
-                      Keying.named(revision.schema, name)
-                          .map(
-                              field ->
-                                  Lists.transform(revision.schema.pathTo(field.id()), Field::name))
-                          .orElse(List.of(name))));
+    if (key.isEmpty() && UpsertProperties.ENABLED.from(revision.properties)) {
+      String listed = given.get("identifier-fields");
+      List<String> names =
+          listed == null
+              ? revision.before.identifierIds().stream().map(revision.before::nameOf).toList()
+              : Splitter.on(',')
+                  .trimResults(CharMatcher.anyOf("[] "))
+                  .omitEmptyStrings()
+                  .splitToList(listed);
+      names.forEach(
+          name ->
+              key.add(
+                  Keying.named(revision.schema, name)
+                      .map(
+                          field -> Lists.transform(revision.schema.pathTo(field.id()), Field::name))
+                      .orElse(List.of(name))));
     }
     for (List<String> column : key) {
       revision

@@ -43,9 +43,8 @@ public record DeletedKeys(TableMetadata table, Keying keying) {
 
   private static final long SMALL_FILE_BYTES = 1 << 20;
 
-  /** The operation, after which no delete is remembered. */
-  public static Operation forgetting(Operation operation) {
-    return operation.andThen(new DropRef(BRANCH, true, true));
+  public static Operation forgetting() {
+    return new DropRef(BRANCH, true, true);
   }
 
   public Optional<Snapshot> head() {

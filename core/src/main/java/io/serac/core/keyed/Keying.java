@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.metadata.TableMetadata;
 import io.serac.core.option.Option;
+import io.serac.core.option.UpsertProperties;
 import io.serac.core.type.Field;
 import io.serac.core.type.Schema;
 import io.serac.core.type.Type;
@@ -40,7 +41,7 @@ public record Keying(
   public static Keying of(Schema schema, Map<String, String> properties) {
     if (schema.identifierIds().isEmpty()) {
       throw ErrorCode.INVALID_SCHEMA.error(
-          "%s needs a key. Declare a PRIMARY KEY, or unset the property.",
+          "%s needs a key. Declare a PRIMARY KEY or, in CREATE TABLE AS, the property identifier-fields.",
           UpsertProperties.ENABLED.key());
     }
     return new Keying(

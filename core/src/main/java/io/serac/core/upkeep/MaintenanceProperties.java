@@ -1,9 +1,9 @@
 package io.serac.core.upkeep;
 
 import io.serac.core.compaction.CompactionOptions;
-import io.serac.core.keyed.UpsertProperties;
 import io.serac.core.option.Option;
 import io.serac.core.option.Parser;
+import io.serac.core.option.UpsertProperties;
 import java.util.Map;
 
 /** The table properties of {@code health}, {@code maintain} and automatic maintenance. */

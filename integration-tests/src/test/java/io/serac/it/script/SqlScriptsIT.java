@@ -22,24 +22,33 @@ class SqlScriptsIT {
   /** Picks the cases whose name, which starts with the file's, holds this pattern. */
   private static final Pattern ONLY = Pattern.compile(System.getProperty("serac.case", ""));
 
+  private static final boolean RUNS_ALL = SharedSpark.LONG_RUN || !ONLY.pattern().isEmpty();
+
   static List<Arguments> runs() throws IOException {
     List<Arguments> runs = new ArrayList<>();
     for (Case each : Scripts.cases()) {
       if (ONLY.matcher(each.name()).find()) {
-        each.modes().forEach(mode -> runs.add(Arguments.of(each, mode, Engine.SERAC)));
-        icebergModes(each).forEach(mode -> runs.add(Arguments.of(each, mode, Engine.ICEBERG)));
+        for (Mode mode : modes(each)) {
+          runs.add(Arguments.of(each, mode, Engine.SERAC));
+          if (icebergWrites(each)) {
+            runs.add(Arguments.of(each, mode, Engine.ICEBERG));
+          }
+        }
       }
     }
     return runs;
   }
 
-  private static List<Mode> icebergModes(Case each) {
+  /** By default a stable draw picks one of a case's modes. */
+  private static List<Mode> modes(Case each) {
     List<Mode> modes = each.modes();
-    int draw = each.name().hashCode();
-    if (each.beyondIceberg() || (!SharedSpark.LONG_RUN && draw % 2 != 0)) {
-      return List.of();
-    }
-    return SharedSpark.LONG_RUN ? modes : List.of(modes.get(Math.floorMod(draw / 2, modes.size())));
+    return RUNS_ALL
+        ? modes
+        : List.of(modes.get(Math.floorMod(each.name().hashCode() / 4, modes.size())));
+  }
+
+  private static boolean icebergWrites(Case each) {
+    return !each.beyondIceberg() && (RUNS_ALL || each.name().hashCode() % 4 == 0);
   }
 
   @ParameterizedTest(name = "{0} [{1}, written by {2}]")

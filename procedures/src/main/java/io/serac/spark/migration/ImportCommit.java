@@ -8,10 +8,10 @@ import io.serac.core.filter.Filter;
 import io.serac.core.metadata.ContentFile;
 import io.serac.core.migration.FileImport;
 import io.serac.spark.source.LoadedTable;
+import io.serac.spark.upsert.UniqueKeys;
 import io.serac.spark.write.PendingCommit;
 import java.util.List;
 import java.util.Map;
-import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /**
  * Commits imported files. A failure deletes only the files that were written for it.
@@ -40,7 +40,7 @@ record ImportCommit(
   }
 
   void run(Runnable beforeCommit) {
-    PendingCommit pending = new PendingCommit(table, CaseInsensitiveStringMap.empty());
+    PendingCommit pending = PendingCommit.ofImport(UniqueKeys.guard(table));
     try {
       beforeCommit.run();
       pending.commit(

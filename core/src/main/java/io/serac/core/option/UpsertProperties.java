@@ -1,7 +1,4 @@
-package io.serac.core.keyed;
-
-import io.serac.core.option.Option;
-import io.serac.core.option.Parser;
+package io.serac.core.option;
 
 /** The table properties of a keyed table. */
 public final class UpsertProperties {
