@@ -36,7 +36,8 @@ class ConfigurationPageTest {
       This page is generated: `mvn test -pl connector -am -Dtest=ConfigurationPageTest -Dserac.regenerate`.
 
       An option wins over a session setting, which wins over a table property. Values may be in any letter case. A key
-      that ends in a dot is a prefix. Other properties are kept, and ignored. Catalog options are in
+      that ends in a dot is a prefix. Sizes and times may have units, as in `64 MB` or `7 days`. A near miss of a
+      known name is refused; other properties are kept, and ignored. Catalog options are in
       [Catalogs](catalogs.md), [REST catalogs](rest-catalog.md) and [Storage](storage.md).
       """;
 

@@ -86,7 +86,7 @@ class CreateTableTest {
         "UNSUPPORTED_FEATURE | (a INT DEFAULT 1)",
         "UNSUPPORTED_FEATURE | (a DATE DEFAULT current_date())" + V3,
         "UNSUPPORTED_FEATURE | (a ARRAY<INT> DEFAULT array(1))" + V3,
-        "UNSUPPORTED_FEATURE | (a INT PRIMARY KEY)",
+        "UNSUPPORTED_FEATURE | (a INT UNIQUE)",
         "UNSUPPORTED_FEATURE | (a INT) LOCATION 'target/elsewhere'",
         "INVALID_PARTITIONING | (a INT) PARTITIONED BY (week(a))",
         "INVALID_PARTITIONING | (a INT, b INT) PARTITIONED BY (bucket(2, a, b))",

@@ -39,7 +39,6 @@ class DeclaredPropertiesTest {
         "write.spark.accept-any-schema",
         "write.object-storage.path",
         "write.location-provider.impl",
-        "serac.txn.my-job",
         "",
       })
   void otherPropertiesAreKeptAsTheyAre(String key) {

@@ -143,7 +143,7 @@ class ScanTest {
   @Test
   void prunesByThousandsOfOrs() {
     // Spark's own planning of 10,000 takes half a minute.
-    int count = Boolean.getBoolean("serac.long") ? 10_000 : 2_000;
+    int count = Boolean.getBoolean("serac.long") ? 10_000 : 1_000;
     String ors =
         LongStream.range(0, count).mapToObj(i -> "id = " + (350 + i * 7)).collect(joining(" OR "));
 
@@ -153,8 +153,9 @@ class ScanTest {
   }
 
   @Test
-  void prunesByAListOfAHundredThousandValues() {
-    Object[] values = LongStream.range(0, 100_000).mapToObj(i -> 350 + i * 7).toArray();
+  void prunesByAListOfManyThousandValues() {
+    int count = Boolean.getBoolean("serac.long") ? 100_000 : 20_000;
+    Object[] values = LongStream.range(0, count).mapToObj(i -> 350 + i * 7).toArray();
     lake.spark().table("t").where(col("id").isin(values)).createOrReplaceTempView("picked");
 
     assertThat(lake.scanMetrics("SELECT id FROM picked", "t"))
