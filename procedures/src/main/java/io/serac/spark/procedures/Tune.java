@@ -2,8 +2,8 @@ package io.serac.spark.procedures;
 
 import com.google.auto.service.AutoService;
 import io.serac.core.upkeep.Trial;
-import io.serac.spark.call.Call;
 import io.serac.spark.call.Argument;
+import io.serac.spark.call.Call;
 import io.serac.spark.call.Routine;
 import io.serac.spark.source.LoadedTable;
 import io.serac.spark.upkeep.Tuning;
