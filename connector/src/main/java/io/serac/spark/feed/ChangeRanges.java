@@ -1,10 +1,8 @@
 package io.serac.spark.feed;
 
-import io.serac.core.error.ErrorCode;
 import io.serac.core.feed.ChangeRange;
 import io.serac.core.feed.Step;
 import io.serac.core.metadata.Pin;
-import io.serac.core.option.Option;
 import io.serac.spark.read.FeedOptions;
 import io.serac.spark.read.ReadOptions;
 import io.serac.spark.source.LoadedTable;
@@ -18,12 +16,15 @@ public final class ChangeRanges {
 
   /** The commits whose changes a batch read gives. Throws unless all of them are known. */
   public static List<Step> steps(LoadedTable table, CaseInsensitiveStringMap options) {
-    refuse(
+    FeedOptions.refuse(
         options,
         "the change feed",
         "Use end-snapshot-id or end-timestamp.",
-        ReadOptions.SNAPSHOT_ID,
-        ReadOptions.AS_OF_TIMESTAMP);
+        ReadOptions.SNAPSHOT_ID.key(),
+        ReadOptions.AS_OF_TIMESTAMP.key());
+    if (options.containsKey(ReadOptions.BRANCH.key())) {
+      FeedOptions.refuse(options, "a branch's changes", "Name one ref.", ReadOptions.TAG.key());
+    }
     Optional<String> ref = ReadOptions.BRANCH.find(options).or(() -> ReadOptions.TAG.find(options));
     Pin pin = ref.map(name -> Pin.ofRef(table.metadata(), name)).orElse(table.pin());
     return new ChangeRange(
@@ -32,16 +33,5 @@ public final class ChangeRanges {
             ReadOptions.END_SNAPSHOT_ID.find(options),
             FeedOptions.END_TIMESTAMP.find(options))
         .steps(table.metadata(), pin.snapshot());
-  }
-
-  /** Refuses options that would otherwise be ignored, and leave the user with other rows. */
-  static void refuse(
-      CaseInsensitiveStringMap options, String reader, String wayOut, Option<?>... refused) {
-    for (Option<?> option : refused) {
-      if (options.containsKey(option.key())) {
-        throw ErrorCode.INVALID_OPTION.error(
-            "The option %s does not apply to %s. %s", option.key(), reader, wayOut);
-      }
-    }
   }
 }

@@ -1,5 +1,6 @@
 package io.serac.spark.feed;
 
+import io.serac.core.metadata.ContentFile;
 import io.serac.core.metadata.Positions;
 import io.serac.core.scan.ChangedRows;
 import io.serac.core.scan.PlannedFile;
@@ -13,6 +14,7 @@ import io.serac.spark.vector.BatchReader;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +47,7 @@ record Part(
       if (otherSide == null) {
         return Optional.of(new SplitReader(source, split, projection, filter, new Positions()));
       }
-      wanted = DeletedRows.of(source, of(otherSide)).minus(DeletedRows.of(source, split));
+      wanted = deletedOnlyOn(otherSide, source);
     }
     if (wanted.isEmpty()) {
       return Optional.empty();
@@ -54,6 +56,15 @@ record Part(
     return Optional.of(
         new SplitReader(
             source, of(rows.file().withDeletes(List.of())), projection, filter, others));
+  }
+
+  /** Equality deletes pile up and reach many files, so the earlier ones are read only on a hit. */
+  private Positions deletedOnlyOn(PlannedFile otherSide, FileSource source) {
+    Set<ContentFile.Key> shared = rows.file().deleteKeys();
+    List<PlannedFile.PlannedDelete> further =
+        otherSide.deletes().stream().filter(each -> !shared.contains(each.file().key())).toList();
+    Positions hit = DeletedRows.of(source, of(otherSide.withDeletes(further)));
+    return hit.isEmpty() ? hit : hit.minus(DeletedRows.of(source, split));
   }
 
   private Split of(PlannedFile file) {

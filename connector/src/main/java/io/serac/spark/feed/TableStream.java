@@ -71,15 +71,7 @@ public final class TableStream implements MicroBatchStream, SupportsTriggerAvail
   }
 
   public TableStream(LoadedTable table, CaseInsensitiveStringMap options, boolean ofChanges) {
-    ChangeRanges.refuse(
-        options,
-        "a stream",
-        "Leave it out, or read a batch.",
-        ReadOptions.SNAPSHOT_ID,
-        ReadOptions.AS_OF_TIMESTAMP,
-        ReadOptions.TAG,
-        ReadOptions.END_SNAPSHOT_ID,
-        FeedOptions.END_TIMESTAMP);
+    checkOptions(options, ofChanges);
     this.table = table;
     this.options = options;
     this.branch = branchOf(table, options);
@@ -96,6 +88,34 @@ public final class TableStream implements MicroBatchStream, SupportsTriggerAvail
         new Backlog.Limit(
             FeedOptions.MAX_FILES.find(options).orElse(Long.MAX_VALUE),
             FeedOptions.MAX_ROWS.find(options).orElse(Long.MAX_VALUE));
+  }
+
+  private static void checkOptions(CaseInsensitiveStringMap options, boolean ofChanges) {
+    FeedOptions.refuse(
+        options,
+        "a stream",
+        "Leave it out, or read a batch.",
+        "versionAsOf",
+        "timestampAsOf",
+        ReadOptions.SNAPSHOT_ID.key(),
+        ReadOptions.AS_OF_TIMESTAMP.key(),
+        ReadOptions.TAG.key(),
+        ReadOptions.END_SNAPSHOT_ID.key(),
+        FeedOptions.END_TIMESTAMP.key());
+    if (ofChanges) {
+      FeedOptions.refuse(
+          options,
+          "a stream over changes",
+          "Filter on _change_type, or stream the table.",
+          FeedOptions.SKIP_DELETES.key(),
+          FeedOptions.SKIP_OVERWRITES.key());
+    } else {
+      FeedOptions.refuse(
+          options,
+          "a stream over a table",
+          "Stream the table's changes.",
+          FeedOptions.NET_CHANGES.key());
+    }
   }
 
   private static String branchOf(LoadedTable table, CaseInsensitiveStringMap options) {
@@ -197,6 +217,7 @@ public final class TableStream implements MicroBatchStream, SupportsTriggerAvail
    */
   private Pin reload() {
     TableMetadata latest = table.committer().commit((base, staging) -> Proposal.of());
+    StreamRules.checkColumns(table.schema(), latest);
     Pin pin = new Pin(table.schema(), Pin.ofRef(latest, branch).snapshot(), branch);
     table = new LoadedTable(table.name(), latest, pin, table.storage(), table.committer());
     return pin;

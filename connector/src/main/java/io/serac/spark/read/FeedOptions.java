@@ -1,7 +1,9 @@
 package io.serac.spark.read;
 
+import io.serac.core.error.ErrorCode;
 import io.serac.core.option.Option;
 import io.serac.core.option.Parser;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /** The read options of the change feed and of streams. */
 public final class FeedOptions {
@@ -61,4 +63,25 @@ public final class FeedOptions {
           "Names a stream, and keeps expiry from removing what it has not read.");
 
   private FeedOptions() {}
+
+  /** Refuses options that would otherwise be ignored, and leave the user with other rows. */
+  public static void refuse(
+      CaseInsensitiveStringMap options, String reader, String wayOut, String... keys) {
+    for (String key : keys) {
+      if (options.containsKey(key)) {
+        throw ErrorCode.INVALID_OPTION.error(
+            "The option %s does not apply to %s. %s", key, reader, wayOut);
+      }
+    }
+  }
+
+  static void refuseInBatch(CaseInsensitiveStringMap options) {
+    refuse(
+        options,
+        "a batch read of a table's rows",
+        "Read the table's changes, or use start-snapshot-id or as-of-timestamp.",
+        START_TIMESTAMP.key(),
+        END_TIMESTAMP.key(),
+        NET_CHANGES.key());
+  }
 }

@@ -131,6 +131,10 @@ final class SeracScan
   /** The size is that of the rows in memory, which is what a broadcast costs. */
   @Override
   public Statistics estimateStatistics() {
+    if (isStreamed) {
+      // The table as it was when the stream was defined says nothing of a later batch.
+      return new Estimate(OptionalLong.empty(), OptionalLong.empty(), Map.of());
+    }
     long rows = unfiltered.get().rowEstimate();
     long bytes = LongMath.saturatedMultiply(rows, Math.max(1, readSchema().defaultSize()));
     return new Estimate(OptionalLong.of(bytes), OptionalLong.of(rows), columnEstimates.get());

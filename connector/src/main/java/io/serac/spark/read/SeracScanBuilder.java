@@ -148,9 +148,7 @@ public final class SeracScanBuilder
         && Setting.fromSession(ReadOptions.AGGREGATE_PUSH_DOWN)) {
       aggregates =
           Aggregates.answer(
-                  target.table(),
-                  aggregation,
-                  fields -> fields.isEmpty() ? plan() : target.plan(filter, fields))
+                  target.table(), aggregation, fields -> fields.isEmpty() ? plan() : plan(fields))
               .orElse(null);
     }
     return aggregates != null;
@@ -172,8 +170,14 @@ public final class SeracScanBuilder
 
   private ScanPlan plan() {
     if (plan == null) {
-      plan = target.plan(filter, Set.of());
+      plan = plan(Set.of());
     }
     return plan;
+  }
+
+  /** Only now is it known that the read is no stream. */
+  private ScanPlan plan(Set<Integer> statsFields) {
+    FeedOptions.refuseInBatch(options);
+    return target.plan(filter, statsFields);
   }
 }

@@ -6,6 +6,8 @@ import io.serac.core.error.ErrorCode;
 import io.serac.core.error.SeracException;
 import io.serac.core.metadata.Snapshot;
 import io.serac.core.metadata.TableMetadata;
+import io.serac.core.type.Field;
+import io.serac.core.type.Schema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -78,8 +80,27 @@ public record StreamRules(
 
   static SeracException lost(TableMetadata table, Bookmark place) {
     return ErrorCode.SNAPSHOT_NOT_FOUND.error(
-        "The stream is at snapshot %d of the table at %s and cannot go on: the table was rolled back or replaced, or unread snapshots have expired, which the option consumer-id prevents. Start it with a new checkpoint.",
+        "The stream is at snapshot %d of the table at %s and cannot go on: the table was rolled back or replaced, rows were erased, or unread snapshots have expired, which the option consumer-id prevents. Start it with a new checkpoint.",
         place.snapshotId(), table.location());
+  }
+
+  /**
+   * Refuses a table whose new rows may not fit the columns that a stream started with. Spark would
+   * take a NULL in a column that it knows as required for zero.
+   */
+  public static void checkColumns(Schema started, TableMetadata table) {
+    for (Field old : started.allFields()) {
+      if (table.schema().find(old.id()).filter(now -> fits(now, old)).isEmpty()) {
+        throw ErrorCode.SCHEMA_MISMATCH.error(
+            "Column %s of the table at %s was dropped, widened or made optional after the stream was defined. Define it again, and start it on the same checkpoint.",
+            started.nameOf(old.id()), table.location());
+      }
+    }
+  }
+
+  private static boolean fits(Field now, Field old) {
+    return (now.required() || !old.required())
+        && (old.type().isNested() || old.type().equals(now.type()));
   }
 
   /** Whether the stream passes over a step. */

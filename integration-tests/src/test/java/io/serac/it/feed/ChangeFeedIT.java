@@ -136,6 +136,14 @@ class ChangeFeedIT {
     assertFails(
         "SELECT * FROM db.t.changes WITH (`start-timestamp` = '1', `start-snapshot-id` = '1')",
         "INVALID_OPTION");
+    for (String ignored :
+        List.of(
+            "* FROM t WITH (`start-timestamp` = '1')",
+            "max(code) FROM t WITH (`end-timestamp` = '1')",
+            "count(*) FROM t WITH (`net-changes` = 'true')",
+            "* FROM db.t.changes WITH (branch = 'side', tag = 'side')")) {
+      assertFails("SELECT " + ignored, "INVALID_OPTION");
+    }
 
     run("ALTER TABLE t DROP BRANCH side");
     run("DELETE FROM t WHERE code = 1");

@@ -86,6 +86,43 @@ class StreamingIT {
   }
 
   @Test
+  void aStreamStopsAtAColumnThatNoLongerFitsAndResumesWithTheNewOne() throws Exception {
+    create(Mode.V2_COW, "(id INT NOT NULL)");
+    run("INSERT INTO t VALUES (1)");
+    DataStreamReader reader = reader().option("start-timestamp", 0);
+    Dataset<Row> rows = reader.table("serac.db.t");
+    assertThat(drain(rows)).containsExactly("1");
+    run("ALTER TABLE t ALTER COLUMN id DROP NOT NULL");
+    run("INSERT INTO t VALUES (NULL)");
+    assertThatThrownBy(() -> drain(rows)).hasMessageContaining("SERAC_SCHEMA_MISMATCH");
+    assertThat(drain(reader.table("serac.db.t"))).containsExactly("null");
+  }
+
+  @Test
+  void aStreamIsRestartedAfterItsStartHasExpired() throws Exception {
+    create(Mode.V2_COW, "AS SELECT 0 AS id");
+    DataStreamReader reader =
+        reader().option("start-snapshot-id", lake.load("t").currentSnapshot().snapshotId());
+    run("INSERT INTO t VALUES (1)");
+    assertThat(drain(reader.table("serac.db.t"))).containsExactly("1");
+    run("INSERT INTO t VALUES (2)");
+    run(EXPIRE);
+    assertThat(drain(reader.table("serac.db.t"))).containsExactly("2");
+  }
+
+  @Test
+  void anOptionThatWouldDoNothingIsRefused() {
+    create(Mode.V2_COW, "(id INT)");
+    for (Dataset<Row> stream :
+        List.of(
+            reader().option("net-changes", true).table("serac.db.t"),
+            reader().option("versionAsOf", "main").format("serac").load("serac.db.t"),
+            changes(reader().option("streaming-skip-delete-snapshots", true)))) {
+      assertThatThrownBy(() -> drain(stream)).hasMessageContaining("SERAC_INVALID_OPTION");
+    }
+  }
+
+  @Test
   void aCommitsDeletesAndInsertsStayInOneBatch() throws Exception {
     create(Mode.V2_COW, "AS SELECT id FROM range(0, 4, 1, 2)");
     long first = lake.load("t").currentSnapshot().snapshotId();
