@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.UUID;
 import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
+import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.io.DatumWriter;
 import org.apache.avro.io.Encoder;
@@ -51,6 +52,12 @@ final class AvroEncoder implements RowEncoder {
   @Override
   public long pendingBytes() {
     return 0;
+  }
+
+  /** The block, and its compressed copy. */
+  @Override
+  public long memory() {
+    return 2L * DataFileConstants.DEFAULT_SYNC_INTERVAL;
   }
 
   @Override

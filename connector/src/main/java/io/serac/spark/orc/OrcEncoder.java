@@ -42,6 +42,9 @@ final class OrcEncoder implements RowEncoder {
   private static final int BATCH_ROWS = 1024;
   private static final long BATCH_BYTES = 4 << 20;
 
+  /** About the size of a column's empty vector and encoders. */
+  private static final int VECTOR_BYTES = 32 << 10;
+
   private final WrittenField columns;
   private final TypeDescription schema;
   private final FSDataOutputStream out;
@@ -56,6 +59,9 @@ final class OrcEncoder implements RowEncoder {
 
   /** The bytes in the file for each plain byte. It is a guess until a stripe is written. */
   private double ratio = 0.3;
+
+  /** What ORC's writer held after the last batch. */
+  private long stripeMemory;
 
   OrcEncoder(WrittenField columns, OutputStream stream, OrcFile.WriterOptions options)
       throws IOException {
@@ -86,6 +92,7 @@ final class OrcEncoder implements RowEncoder {
       batch.reset();
     }
     plainBytesInBatches = plainBytes;
+    stripeMemory = writer.estimateMemory();
     if (out.getPos() > before) {
       plainBytesInStripes = plainBytes;
       ratio = (double) out.getPos() / Math.max(1, plainBytes);
@@ -172,6 +179,12 @@ final class OrcEncoder implements RowEncoder {
   @Override
   public long pendingBytes() {
     return (long) (ratio * (plainBytes - plainBytesInStripes));
+  }
+
+  @Override
+  public long memory() {
+    long vectors = (long) VECTOR_BYTES * schema.getMaximumId();
+    return stripeMemory + vectors + 2 * (plainBytes - plainBytesInBatches);
   }
 
   @Override

@@ -49,6 +49,11 @@ public final class EncodingWriter implements FileWriter {
   }
 
   @Override
+  public long memory() {
+    return encoder.memory();
+  }
+
+  @Override
   public WrittenFile finish() {
     try {
       encoder.close();

@@ -18,6 +18,9 @@ public interface FileWriter extends AutoCloseable {
    */
   long estimatedLength();
 
+  /** About the bytes of heap that finishing the file would free. Cheap enough for each row. */
+  long memory();
+
   /** Completes the file and makes it durable. */
   WrittenFile finish();
 

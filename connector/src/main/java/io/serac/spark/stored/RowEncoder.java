@@ -19,6 +19,9 @@ public interface RowEncoder extends Closeable {
   /** About how many bytes the rows will take that have not reached the stream yet. */
   long pendingBytes();
 
+  /** About the bytes of heap that the encoder holds. */
+  long memory();
+
   /** Once it is closed: where a reader can begin, if that is known. */
   default List<Long> splitOffsets() throws IOException {
     return List.of();

@@ -7,29 +7,53 @@ import io.serac.core.metadata.Partition;
 import io.serac.spark.stored.FileWriter;
 import io.serac.spark.stored.WrittenFile;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one task's rows to files: apart by partition, and each up to the target size. */
 public final class TaskFiles implements AutoCloseable {
-  /** Each open file buffers a row group, so past this many the least recently used one ends. */
+  /** Past this many open files, the least recently used one ends, to spare the store's handles. */
   private static final int MAX_OPEN_FILES = 512;
+
+  /** A Parquet file takes no handle until it has a whole row group. */
+  private static final int MAX_OPEN_PARQUET_FILES = 16_384;
+
+  /** Spark leaves two fifths of the heap to what it does not track. The tasks share a quarter. */
+  private static final int HEAP_SHARE = 4;
 
   private final FileSink sink;
   private final @Nullable Integer sortOrderId;
   private final int maxOpen;
+  private final long maxMemory;
   private final Partitioner partitioner;
   private final Map<Partition, OpenFile> open = new LinkedHashMap<>(16, 0.75f, true);
   private final List<String> created = new ArrayList<>();
   private final List<ContentFile> finished = new ArrayList<>();
   private @Nullable OpenFile current;
+  private long memory;
 
-  private record OpenFile(String path, Partition partition, FileWriter writer) {}
+  private static final class OpenFile {
+    final String path;
+    final Partition partition;
+    final FileWriter writer;
+
+    /** What the writer held after its last row. */
+    long memory;
+
+    OpenFile(String path, Partition partition, FileWriter writer) {
+      this.path = path;
+      this.partition = partition;
+      this.writer = writer;
+    }
+  }
 
   /**
    * Starts with no file open.
@@ -38,15 +62,32 @@ public final class TaskFiles implements AutoCloseable {
    * @param clustered whether the rows of a partition come one after another
    */
   public TaskFiles(FileSink sink, @Nullable Integer sortOrderId, boolean clustered) {
+    this(
+        sink,
+        sortOrderId,
+        clustered,
+        Runtime.getRuntime().maxMemory() / HEAP_SHARE / concurrentTasks());
+  }
+
+  /** While several open files hold more than {@code maxMemory} bytes, the largest ends. */
+  TaskFiles(FileSink sink, @Nullable Integer sortOrderId, boolean clustered, long maxMemory) {
+    boolean isParquet = sink.settings().format() == ContentFile.Format.PARQUET;
     this.sink = sink;
     this.sortOrderId = sortOrderId;
-    this.maxOpen = clustered ? 1 : MAX_OPEN_FILES;
+    this.maxOpen = clustered ? 1 : isParquet ? MAX_OPEN_PARQUET_FILES : MAX_OPEN_FILES;
+    this.maxMemory = maxMemory;
     this.partitioner = new Partitioner(sink.spec(), sink.columns());
+  }
+
+  private static int concurrentTasks() {
+    int processors = Runtime.getRuntime().availableProcessors();
+    SparkEnv spark = SparkEnv.get();
+    return spark == null ? processors : spark.conf().getInt("spark.executor.cores", processors);
   }
 
   public void write(InternalRow row) {
     OpenFile file = enter(partitioner.partitionOf(row));
-    file.writer().write(row);
+    file.writer.write(row);
     finishIfFull(file);
   }
 
@@ -55,21 +96,27 @@ public final class TaskFiles implements AutoCloseable {
    */
   void write(Partition partition, Consumer<FileWriter> rows) {
     OpenFile file = enter(partition);
-    rows.accept(file.writer());
+    rows.accept(file.writer);
     finishIfFull(file);
   }
 
   private OpenFile enter(Partition partition) {
-    if (current == null || !current.partition().equals(partition)) {
+    if (current == null || !current.partition.equals(partition)) {
       current = fileFor(partition);
     }
     return current;
   }
 
   private void finishIfFull(OpenFile file) {
-    if (file.writer().estimatedLength() >= sink.targetSize()) {
+    long held = file.writer.memory();
+    memory += held - file.memory;
+    file.memory = held;
+    if (file.writer.estimatedLength() >= sink.targetSize()) {
       finish(file);
-      current = null;
+    }
+    // One file alone is bounded by the size of its row groups.
+    while (memory > maxMemory && open.size() > 1) {
+      finish(Collections.max(open.values(), Comparator.comparingLong(other -> other.memory)));
     }
   }
 
@@ -98,15 +145,17 @@ public final class TaskFiles implements AutoCloseable {
   }
 
   private void finish(OpenFile file) {
-    open.remove(file.partition());
-    try (FileWriter writer = file.writer()) {
+    open.remove(file.partition);
+    memory -= file.memory;
+    current = null;
+    try (FileWriter writer = file.writer) {
       WrittenFile written = writer.finish();
       finished.add(
           ContentFile.written(
               ContentFile.Content.DATA,
-              file.path(),
+              file.path,
               sink.settings().format(),
-              file.partition(),
+              file.partition,
               written.rowCount(),
               written.length(),
               sink.metrics().apply(written.stats()),
@@ -132,7 +181,6 @@ public final class TaskFiles implements AutoCloseable {
   /** Ends every file, and describes all that were written. */
   public List<ContentFile> finish() {
     List.copyOf(open.values()).forEach(this::finish);
-    current = null;
     return finished;
   }
 
@@ -144,7 +192,7 @@ public final class TaskFiles implements AutoCloseable {
 
   @Override
   public void close() {
-    open.values().forEach(file -> file.writer().close());
+    open.values().forEach(file -> file.writer.close());
     open.clear();
   }
 }

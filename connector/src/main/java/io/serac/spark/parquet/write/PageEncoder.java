@@ -109,6 +109,10 @@ final class PageEncoder implements AutoCloseable {
     return new Page(page, bytes);
   }
 
+  long memory() {
+    return (long) Integer.BYTES * ids.length + body.array().length + compressed.array().length;
+  }
+
   @Override
   public void close() {
     compressor.close();

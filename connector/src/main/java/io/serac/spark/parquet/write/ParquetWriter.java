@@ -125,6 +125,11 @@ public final class ParquetWriter implements FileWriter {
   }
 
   @Override
+  public long memory() {
+    return openBuffer().memory();
+  }
+
+  @Override
   public WrittenFile finish() {
     RowGroupBuffer rows = openBuffer();
     try {

@@ -18,6 +18,9 @@ final class RowGroupBuffer implements AutoCloseable {
 
   private static final long MAX_BYTES_BETWEEN_REVIEWS = 128 << 10;
 
+  /** About what the objects of a column weigh before it has a value. */
+  private static final long EMPTY_COLUMN_BYTES = 1 << 10;
+
   private final ParquetSettings settings;
   private final PageEncoder encoder;
   private final List<ColumnWriter> columns;
@@ -31,6 +34,10 @@ final class RowGroupBuffer implements AutoCloseable {
   private long unreviewedBytes;
   private long reviewedBytes;
   private long reviewedSize;
+  private long chunkMemory;
+
+  /** The arrays that gather pages never shrink, so the most that they have held counts. */
+  private long peakPendingBytes;
 
   /** The bytes in the file for each byte gathered, as of the last review. */
   private double ratio = 1;
@@ -85,14 +92,15 @@ final class RowGroupBuffer implements AutoCloseable {
       pendingBytes += column.pending().memory();
     }
     boolean endsAllPages = rowsLeftInPage == 0 || pendingBytes >= MAX_PENDING_BYTES;
-    long memory = 0;
+    peakPendingBytes = Math.max(peakPendingBytes, pendingBytes);
+    chunkMemory = 0;
     reviewedSize = 0;
     for (ColumnWriter column : columns) {
       if (endsAllPages || column.pending().values().plainSize() >= settings.pageBytes()) {
         column.endPage(rowCount);
       }
       reviewedSize += column.estimatedSize();
-      memory += column.chunkMemory();
+      chunkMemory += column.chunkMemory();
     }
     if (endsAllPages) {
       rowsLeftInPage = settings.pageRows();
@@ -100,11 +108,17 @@ final class RowGroupBuffer implements AutoCloseable {
     reviewedBytes += unreviewedBytes;
     unreviewedBytes = 0;
     ratio = (double) reviewedSize / reviewedBytes;
-    return Math.max(reviewedSize, memory - MAX_OVERHEAD_BYTES) >= settings.rowGroupBytes();
+    return Math.max(reviewedSize, chunkMemory - MAX_OVERHEAD_BYTES) >= settings.rowGroupBytes();
   }
 
   long estimatedSize() {
     return reviewedSize + (long) (ratio * unreviewedBytes);
+  }
+
+  /** About the bytes of heap held. An array that doubles may be half empty. */
+  long memory() {
+    long gathered = 2 * (peakPendingBytes + unreviewedBytes);
+    return EMPTY_COLUMN_BYTES * columns.size() + gathered + chunkMemory + encoder.memory();
   }
 
   /** Ends the row group, if it has any rows, and starts the next. */
@@ -126,6 +140,7 @@ final class RowGroupBuffer implements AutoCloseable {
     unreviewedBytes = 0;
     reviewedBytes = 0;
     reviewedSize = 0;
+    chunkMemory = 0;
     return chunks;
   }
 
