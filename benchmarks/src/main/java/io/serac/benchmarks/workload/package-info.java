@@ -1,0 +1,5 @@
+/** The statements that are timed. */
+@NullMarked
+package io.serac.benchmarks.workload;
+
+import org.jspecify.annotations.NullMarked;
