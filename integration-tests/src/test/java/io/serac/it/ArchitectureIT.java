@@ -113,15 +113,14 @@ class ArchitectureIT {
 
   @Test
   void packagesUseOnlyEarlierOnes() {
-    for (int i = 1; i < ORDER.size(); i++) {
-      noClasses()
-          .that()
-          .resideInAnyPackage(ORDER.subList(0, i).toArray(String[]::new))
-          .should()
-          .dependOnClassesThat()
-          .resideInAPackage(ORDER.get(i))
-          .check(own);
-    }
+    assertThat(
+            own.stream()
+                .flatMap(each -> each.getDirectDependenciesFromSelf().stream())
+                .filter(
+                    use ->
+                        ORDER.indexOf(use.getTargetClass().getPackageName())
+                            > ORDER.indexOf(use.getOriginClass().getPackageName())))
+        .isEmpty();
   }
 
   @Test

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 @ExtendWith(SharedSpark.class)
 class DifferentialIT {
-  private static final int STEPS = SharedSpark.LONG_RUN ? 60 : 18;
+  private static final int STEPS = SharedSpark.LONG_RUN ? 60 : 12;
 
   private final List<String> history = new ArrayList<>();
   private final Map<String, String> rowIds = new HashMap<>();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.serac.core.error.ErrorCode;
 import io.serac.core.storage.Storage;
+import io.serac.it.lake.SharedSpark;
 import io.serac.it.servers.S3Proxy.Reply;
 import io.serac.spark.storage.S3Storage;
 import java.io.IOException;
@@ -42,12 +43,13 @@ class S3CommitsIT {
   @Test
   @Timeout(600)
   void fourProcessesLoseNothing(@TempDir Path logs) throws Exception {
+    int commits = SharedSpark.LONG_RUN ? 50 : 8;
     List<String> expected = new ArrayList<>();
     Map<String, Process> writers = new HashMap<>();
     try {
       for (String name : List.of("a", "b", "c", "d")) {
-        IntStream.range(0, 50).forEach(n -> expected.add(name + "-" + n));
-        writers.put(name, startWriter(name, 50, logs.resolve(name)));
+        IntStream.range(0, commits).forEach(n -> expected.add(name + "-" + n));
+        writers.put(name, startWriter(name, commits, logs.resolve(name)));
       }
       for (String name : writers.keySet()) {
         int status = writers.get(name).waitFor();
@@ -58,7 +60,7 @@ class S3CommitsIT {
     }
 
     assertThat(IcebergTables.dataFileNames(table)).containsExactlyInAnyOrderElementsOf(expected);
-    assertThat(table.snapshots()).hasSize(200);
+    assertThat(table.snapshots()).hasSize(4 * commits);
   }
 
   @Test
