@@ -101,8 +101,7 @@ public final class SparkEraser implements Eraser {
     for (PlannedFile file : files) {
       copiers.computeIfAbsent(file.file().partition().specId(), id -> copierFor(schema, id));
     }
-    return forEach(
-        files,
+    Function<PlannedFile, Copy> task =
         file -> {
           Positions matches = shipped.matches(file.file());
           Positions deleted = DeletedRows.of(shipped.source(), Split.whole(file));
@@ -112,7 +111,9 @@ public final class SparkEraser implements Eraser {
           return new Copy(
               copier.copy(List.of(new FileCopier.Input(file.withDeletes(List.of()), deleted))),
               erased);
-        });
+        };
+    // Each copy needs a task of its own, since new files are named after their task.
+    return Jobs.run(() -> Jobs.map(files, task));
   }
 
   /**

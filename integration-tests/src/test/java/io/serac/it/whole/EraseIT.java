@@ -93,6 +93,25 @@ class EraseIT {
   }
 
   @Test
+  void aKeyLeavesEachFileOfAKeyedTableAndOtherDeletesStayRemembered() throws IOException {
+    open(
+        Mode.V3_MOR,
+        """
+        CREATE TABLE t (email STRING, seq INT, gone BOOLEAN, PRIMARY KEY (email)) TBLPROPERTIES (
+          'serac.upsert.enabled' = true, 'serac.upsert.order-by' = 'seq',
+          'serac.upsert.delete-column' = 'gone')""",
+        "INSERT INTO t VALUES ('zqsecret', 1, false), ('ann', 1, false)",
+        "INSERT INTO t VALUES ('zqsecret', 2, false), ('bob', 2, false)",
+        "INSERT INTO t VALUES ('zqsecret', 5, true), ('cy', 5, true)");
+
+    assertThat(rows(ERASE)).noneMatch(line -> line.startsWith("left"));
+
+    assertThat(holders()).isEmpty();
+    run("INSERT INTO t VALUES ('cy', 4, false), ('bob', 6, false)");
+    assertThat(lake.agreedRows("SELECT email, seq FROM t")).containsExactly("ann|1", "bob|6");
+  }
+
+  @Test
   void aDroppedColumnTakesRowsOnlyFromTagsThatHaveIt() throws IOException {
     open(
         Mode.V1,
