@@ -71,7 +71,8 @@ public record DroppedPurge(Catalog catalog, Cleanup cleanup) {
     boolean begins = false;
     try {
       Survivors survivors = survivors(doomed);
-      Optional<String> heir = survivors.heirOf(dropped, table);
+      // A table is moved by registering it elsewhere, perhaps writing there, and then dropping it.
+      Optional<String> heir = survivors.heirOf(table, table.lastUpdatedMillis());
       if (heir.isPresent()) {
         return new Result(dropped, 0, "It lives on as " + heir.get() + ".");
       }

@@ -1,7 +1,6 @@
 package io.serac.core.maintenance;
 
 import io.serac.core.catalog.Catalog;
-import io.serac.core.catalog.DroppedTable;
 import io.serac.core.catalog.TableName;
 import io.serac.core.codec.MetadataJson;
 import io.serac.core.error.SeracException;
@@ -82,14 +81,17 @@ record Survivors(Cleanup cleanup, List<Survivor> tables) {
     return files;
   }
 
-  /** What the dropped table has become, if it was registered again: here, or in another catalog. */
-  Optional<String> heirOf(DroppedTable dropped, TableMetadata table) {
+  /**
+   * What a dropped table has become, if it was registered again: here, or in another catalog that
+   * has committed to it after {@code sinceMillis}.
+   */
+  Optional<String> heirOf(TableMetadata table, long sinceMillis) {
     return tables.stream()
         .filter(each -> Objects.equals(each.table().uuid(), table.uuid()))
         .filter(each -> sharesFolder(each, table))
         .map(Survivor::name)
         .findFirst()
-        .or(() -> laterVersion(dropped, table).map(file -> "the table of " + file));
+        .or(() -> laterVersion(table, sinceMillis).map(file -> "the table of " + file));
   }
 
   /** An independent copy has the same UUID too. */
@@ -108,19 +110,21 @@ record Survivors(Cleanup cleanup, List<Survivor> tables) {
         .anyMatch(file -> folders.stream().anyMatch(folder -> folder.holds(file)));
   }
 
-  private Optional<String> laterVersion(DroppedTable dropped, TableMetadata table) {
+  /** A file whose age is unknown is read too. */
+  private Optional<String> laterVersion(TableMetadata table, long sinceMillis) {
     Storage storage = cleanup.environment().storage();
     String folder = Locations.metadataFolder(table);
     return storage.list(folder).stream()
         .filter(file -> VERSION.matcher(file.name()).matches())
-        .filter(file -> file.modifiedMillis() >= dropped.droppedMillis() - SKEW_MILLIS)
+        .filter(
+            file ->
+                file.modifiedMillis() == 0 || file.modifiedMillis() >= sinceMillis - SKEW_MILLIS)
         .map(file -> folder + "/" + file.name())
         .filter(
             file -> {
               TableMetadata version = MetadataJson.read(storage, file);
               return Objects.equals(version.uuid(), table.uuid())
-                  && version.lastUpdatedMillis()
-                      > Math.max(dropped.droppedMillis(), table.lastUpdatedMillis());
+                  && version.lastUpdatedMillis() > Math.max(sinceMillis, table.lastUpdatedMillis());
             })
         .findFirst();
   }

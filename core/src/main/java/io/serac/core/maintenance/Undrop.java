@@ -41,7 +41,7 @@ public record Undrop(Catalog catalog, Cleanup cleanup) {
     cleanup.manifests().of(table.currentSnapshot().stream().toList());
     Optional<String> heir =
         Survivors.in(catalog, cleanup, (other, e) -> LOG.warn("Could not load {}", other, e))
-            .heirOf(dropped, table);
+            .heirOf(table, dropped.droppedMillis());
     if (heir.isPresent()) {
       throw ErrorCode.TABLE_EXISTS.error(
           "The dropped table %s lives on as %s, and two tables must not share files. Use that one.",

@@ -8,10 +8,14 @@ import com.google.common.collect.Sets;
 import io.serac.core.catalog.Catalog;
 import io.serac.core.catalog.FileSystemCatalog;
 import io.serac.core.catalog.TableName;
+import io.serac.core.codec.MetadataJson;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.filter.Filter;
 import io.serac.core.metadata.ContentFile;
+import io.serac.core.metadata.Locations;
+import io.serac.core.metadata.Proposal;
 import io.serac.core.metadata.TableMetadata;
+import io.serac.core.metadata.Update;
 import io.serac.core.storage.Storage;
 import io.serac.core.toy.AppendStatement;
 import io.serac.core.toy.Client;
@@ -92,6 +96,24 @@ class DroppedTablesTest {
 
     assertThat(purge()).containsExactly("It lives on as db.u.");
     assertFails(ErrorCode.TABLE_EXISTS, this::undrop);
+    assertThat(storage.paths()).isEqualTo(before);
+  }
+
+  @Test
+  void aTableThatAnotherCatalogWroteToBeforeTheDropIsLeftAlone() {
+    client.create(2, Map.of());
+    TableMetadata table = client.run(AppendStatement.of("a", 1));
+    TableMetadata theirs =
+        Proposal.of(new Update.SetProperties(Map.of("moved", "yes")))
+            .applyTo(table, table.lastUpdatedMillis() + 1);
+    String file = Locations.metadataFolder(table) + "/00002-theirs.metadata.json";
+    catalog.dropTable(Client.NAME, false);
+    // Put in place afterwards, since only this type of catalog sets such a file aside.
+    storage.write(file, MetadataJson.write(theirs, false));
+    assertThat(theirs.lastUpdatedMillis()).isLessThan(catalog.drops().all().get(0).droppedMillis());
+    Set<String> before = storage.paths();
+
+    assertThat(purge()).singleElement().asString().contains(file);
     assertThat(storage.paths()).isEqualTo(before);
   }
 
