@@ -3,6 +3,7 @@ package io.serac.spark.catalog;
 import io.serac.core.commit.Transaction;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.maintenance.CleanupProperties;
+import io.serac.core.maintenance.FormerVersions;
 import io.serac.core.metadata.MetricsModes;
 import io.serac.core.migration.MigrationProperties;
 import io.serac.core.option.Option;
@@ -54,7 +55,7 @@ public final class DeclaredProperties {
       Stream.of(
               ALL,
               IcebergProperties.UNUSED,
-              List.of(HiveSettings.LOCK, HiveSettings.STORAGE_HANDLER))
+              List.of(HiveSettings.LOCK, HiveSettings.STORAGE_HANDLER, FormerVersions.SAVED_LIMIT))
           .<Option<?>>flatMap(List::stream)
           .toList();
   private static final List<String> NAMES = CHECKED.stream().map(Option::key).toList();

@@ -39,6 +39,7 @@ class DeclaredPropertiesTest {
         "write.spark.accept-any-schema",
         "write.object-storage.path",
         "write.location-provider.impl",
+        "serac.erase.previous-versions-max",
         "",
       })
   void otherPropertiesAreKeptAsTheyAre(String key) {
@@ -52,6 +53,7 @@ class DeclaredPropertiesTest {
     "write.delete.target-file-size-bytes, 64 MB, 67108864",
     "read.split.open-file-cost, 1k, 1024",
     "write.metadata.metrics.column.a, Truncate(4), truncate(4)",
+    "serac.txn.my-job, 7, 7",
     "write.wap.enabled, TRUE, true"
   })
   void valuesAreStoredAsIcebergReadsThem(String key, String given, String stored) {

@@ -12,6 +12,8 @@ import io.serac.core.metadata.Proposal;
 import io.serac.core.metadata.Snapshot;
 import io.serac.core.metadata.TableMetadata;
 import io.serac.core.metadata.Update;
+import io.serac.core.option.Option;
+import io.serac.core.option.Parser;
 import io.serac.core.option.TableProperties;
 import io.serac.core.storage.Storage;
 import java.util.ArrayDeque;
@@ -43,7 +45,12 @@ public record FormerVersions(
     Collection<Snapshot> snapshots,
     Set<TableFile> files) {
   /** Holds the user's limit of the metadata log while {@link #shortenLog} overrides it. */
-  private static final String SAVED_LIMIT = "serac.erase.previous-versions-max";
+  public static final Option<String> SAVED_LIMIT =
+      new Option<>(
+          "serac.erase.previous-versions-max",
+          null,
+          Parser.TEXT,
+          "Set for a moment by `erase`. If it was interrupted, its next run removes this.");
 
   /** {@code seen} is a former version that is at hand, and whose file may be gone. */
   public static FormerVersions of(Storage storage, TableMetadata table, TableMetadata seen) {
@@ -120,7 +127,7 @@ public record FormerVersions(
     if (areLogged) {
       commit.accept((base, staging) -> shortenLog(base));
     }
-    if (areLogged || table.properties().containsKey(SAVED_LIMIT)) {
+    if (areLogged || table.properties().containsKey(SAVED_LIMIT.key())) {
       commit.accept((base, staging) -> restoreLimit(base));
     }
     List<String> own =
@@ -135,17 +142,18 @@ public record FormerVersions(
   private static Proposal shortenLog(TableMetadata base) {
     String key = TableProperties.PREVIOUS_VERSIONS_MAX.key();
     Map<String, String> properties = base.properties();
-    String saved = properties.getOrDefault(SAVED_LIMIT, properties.getOrDefault(key, ""));
-    return Proposal.of(new Update.SetProperties(ImmutableMap.of(key, "1", SAVED_LIMIT, saved)));
+    String saved = properties.getOrDefault(SAVED_LIMIT.key(), properties.getOrDefault(key, ""));
+    return Proposal.of(
+        new Update.SetProperties(ImmutableMap.of(key, "1", SAVED_LIMIT.key(), saved)));
   }
 
   private static Proposal restoreLimit(TableMetadata base) {
     String key = TableProperties.PREVIOUS_VERSIONS_MAX.key();
-    String saved = base.properties().get(SAVED_LIMIT);
+    String saved = base.properties().get(SAVED_LIMIT.key());
     if (saved == null) {
       return Proposal.of();
     }
-    Update forget = new Update.RemoveProperties(Set.of(SAVED_LIMIT));
+    Update forget = new Update.RemoveProperties(Set.of(SAVED_LIMIT.key()));
     if (!"1".equals(base.properties().get(key))) {
       return Proposal.of(forget); // the user has set it since
     }
