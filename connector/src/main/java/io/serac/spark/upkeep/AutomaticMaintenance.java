@@ -87,7 +87,7 @@ public record AutomaticMaintenance(String name, Function<TableMetadata, LoadedTa
     try {
       work.run();
       return true;
-    } catch (Exception | LinkageError | VirtualMachineError e) {
+    } catch (Exception | AssertionError | LinkageError | VirtualMachineError e) {
       LOG.warn("Maintenance of {} failed, and is left to a later write", name, e);
       if (Throwables.getCausalChain(e).stream().anyMatch(InterruptedException.class::isInstance)) {
         Thread.currentThread().interrupt();
