@@ -10,7 +10,6 @@ import io.serac.core.filter.Filter;
 import io.serac.core.keyed.KeyLookup;
 import io.serac.core.keyed.Keying;
 import io.serac.core.metadata.Positions;
-import io.serac.core.option.UpsertProperties;
 import io.serac.core.scan.PlannedFile;
 import io.serac.core.scan.ScanPlan;
 import io.serac.core.scan.Split;
@@ -71,7 +70,7 @@ final class ScanBatch implements Batch {
   private static Map<String, Positions> lookUp(
       LoadedTable table, ScanPlan plan, Filter filter, @Nullable Narrowing late) {
     if (plan.files().isEmpty()
-        || !UpsertProperties.ENABLED.validOrDefault(table.metadata().properties())
+        || table.metadata().uniqueKey().isEmpty()
         || !Setting.fromSession(ReadOptions.RECORD_INDEX)) {
       return Map.of();
     }

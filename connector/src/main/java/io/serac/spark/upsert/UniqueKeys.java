@@ -23,7 +23,6 @@ import io.serac.core.metadata.Proposal;
 import io.serac.core.metadata.Snapshot;
 import io.serac.core.metadata.TableMetadata;
 import io.serac.core.metadata.Update;
-import io.serac.core.option.UpsertProperties;
 import io.serac.core.scan.PlannedFile;
 import io.serac.core.scan.Split;
 import io.serac.core.storage.Storage;
@@ -70,23 +69,17 @@ public final class UniqueKeys implements Operation {
   public Proposal plan(TableMetadata base, Staging staging) {
     Proposal proposal = change.plan(base, staging);
     TableMetadata next = proposal.applyTo(base, base.lastUpdatedMillis());
-    if (!keyOf(next).isEmpty() && !keyOf(next).equals(keyOf(base))) {
+    if (!next.uniqueKey().isEmpty() && !next.uniqueKey().equals(base.uniqueKey())) {
       next.currentSnapshot().ifPresent(head -> check(next, head, file -> true));
     }
     for (Update.AddSnapshot added :
         Iterables.filter(proposal.updates(), Update.AddSnapshot.class)) {
       Snapshot snapshot = added.snapshot();
-      if (!keyOf(next).isEmpty() && !snapshot.operation().equals(Snapshot.DELETE)) {
+      if (!next.uniqueKey().isEmpty() && !snapshot.operation().equals(Snapshot.DELETE)) {
         check(next, snapshot, file -> file.entry().snapshotId() == snapshot.id());
       }
     }
     return proposal;
-  }
-
-  private static Set<Integer> keyOf(TableMetadata table) {
-    return UpsertProperties.ENABLED.validOrDefault(table.properties())
-        ? table.schema().identifierIds()
-        : Set.of();
   }
 
   private void check(TableMetadata next, Snapshot snapshot, Predicate<PlannedFile> isInDoubt) {

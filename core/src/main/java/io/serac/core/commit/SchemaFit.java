@@ -7,6 +7,7 @@ import io.serac.core.type.Schema;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Compares the columns and constraints that a change was planned on with those of {@code now}. */
 record SchemaFit(TableMetadata seen, Command command, boolean addsRows, TableMetadata now) {
@@ -35,7 +36,7 @@ record SchemaFit(TableMetadata seen, Command command, boolean addsRows, TableMet
             "widened column " + now.schema().nameOf(field.id()) + ", by which it is partitioned");
       }
     }
-    return addsRows ? uncheckedConstraint() : Optional.empty();
+    return addsRows ? uncheckedConstraint().or(this::uncheckedKey) : Optional.empty();
   }
 
   private boolean newRowsFit(Field field) {
@@ -66,6 +67,13 @@ record SchemaFit(TableMetadata seen, Command command, boolean addsRows, TableMet
     return now.specs().values().stream()
         .flatMap(spec -> spec.fields().stream())
         .anyMatch(partition -> partition.sourceIds().contains(field.id()));
+  }
+
+  private Optional<String> uncheckedKey() {
+    Set<Integer> key = now.uniqueKey();
+    return key.isEmpty() || key.equals(seen.uniqueKey())
+        ? Optional.empty()
+        : Optional.of("gave the table a unique key, against which the new rows were not checked");
   }
 
   private Optional<String> uncheckedConstraint() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import io.serac.core.error.ErrorCode;
+import io.serac.core.option.UpsertProperties;
 import io.serac.core.storage.StorageErrors;
 import io.serac.core.type.Field;
 import io.serac.core.type.Schema;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -94,6 +96,13 @@ public record TableMetadata(
 
   public Schema schema() {
     return requireNonNull(schemas.get(currentSchemaId));
+  }
+
+  /** The fields whose values no two rows may share. None unless the table is keyed. */
+  public Set<Integer> uniqueKey() {
+    return UpsertProperties.ENABLED.validOrDefault(properties)
+        ? schema().identifierIds()
+        : Set.of();
   }
 
   /** The schema that was current when the snapshot was made, if the table still knows it. */

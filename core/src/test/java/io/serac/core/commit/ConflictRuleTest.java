@@ -16,6 +16,7 @@ import io.serac.core.metadata.Ref;
 import io.serac.core.metadata.Snapshot;
 import io.serac.core.metadata.TableMetadata;
 import io.serac.core.metadata.Update;
+import io.serac.core.option.UpsertProperties;
 import io.serac.core.toy.AppendStatement;
 import io.serac.core.toy.Client;
 import io.serac.core.toy.FileDeleteStatement;
@@ -28,6 +29,7 @@ import io.serac.core.toy.RowStatement.Action;
 import io.serac.core.toy.RowStatement.Mode;
 import io.serac.core.toy.Statement;
 import io.serac.core.toy.ToyRow;
+import io.serac.core.type.Schema;
 import io.serac.core.type.Type.Simple;
 import java.util.List;
 import java.util.Map;
@@ -179,6 +181,17 @@ class ConflictRuleTest {
         seen,
         Alteration.of(TableChanges.addConstraint(new CheckConstraint("small", "key < 50"), seen)));
     assertConflict(append, "constraint small");
+  }
+
+  @Test
+  void newRowsMustHaveBeenCheckedAgainstTheUniqueKey() {
+    Operation append = AppendStatement.of("a", 1).prepare(client, seen);
+    client.update(
+        new Update.AddSchema(new Schema(1, seen.schema().struct(), Set.of(ToyRow.KEY.id()))),
+        new Update.SetCurrentSchema(1),
+        new Update.SetProperties(Map.of(UpsertProperties.ENABLED.key(), "true")));
+
+    assertConflict(append, "unique key");
   }
 
   @Test
