@@ -53,6 +53,8 @@ class MigrateIT {
     assertThat(db.rows("SHOW TBLPROPERTIES t_backup_"))
         .noneMatch(row -> row.contains("external.table.purge") || row.contains("TRANSLATED"));
 
+    assertThatThrownBy(() -> db.run("CALL system.undo_migrate('t', keep_as => 't')"))
+        .hasMessageContaining("SERAC_TABLE_EXISTS");
     assertThat(db.rows("CALL system.undo_migrate('t')"))
         .singleElement(as(STRING))
         .endsWith(".t_serac_");
@@ -168,6 +170,10 @@ class MigrateIT {
         .containsExactly("a already_migrated", "b migrated", "c already_migrated", "v skipped");
     db.run("DROP TABLE a_backup_ PURGE", "DROP TABLE old PURGE", "UPDATE b SET id = 8");
     assertThat(db.rows("SELECT sum(id) FROM v")).containsExactly("13");
+
+    db.run("INSERT INTO b_backup_ VALUES (3, 1)");
+    assertThatThrownBy(() -> db.run("CALL system.migrate('b', drop_backup => true)"))
+        .hasMessageContainingAll("SERAC_MIGRATION_REFUSED", "newer files");
   }
 
   private static List<String> statuses(HiveSession db, String arguments) {
@@ -199,6 +205,14 @@ class MigrateIT {
     String table = db.hive.database() + ".t";
     db.run("CREATE TABLE $.t USING parquet AS SELECT 1 id", "CALL system.migrate('$.t')");
     db.assertSame("$.t_backup_", table, "true");
+
+    String first = db.rows("SELECT file FROM " + table + ".metadata_log_entries").get(0);
+    db.run(
+        "CALL system.register_table('%s_stale', '%s')".formatted(table, first),
+        "ALTER TABLE " + table + " CREATE TAG later");
+    assertThatThrownBy(() -> db.run("CALL system.undo_migrate('" + table + "', 't_stale')"))
+        .hasMessageContaining("SERAC_TABLE_EXISTS");
+
     assertThat(db.rows("CALL system.undo_migrate('" + table + "')"))
         .containsExactly("spark_catalog." + table + "|serac." + table);
     db.run("INSERT INTO $.t VALUES (2)", "CALL system.sync_files('" + table + "')");

@@ -109,21 +109,24 @@ record Destination(String catalog, Tables tables, Identifier id) {
   /** A filesystem catalog cannot rename, so there the table is registered anew and then dropped. */
   void moveTo(Destination other, TableMetadata table) {
     Catalog store = tables.catalog();
-    boolean isRegistered =
-        other
-            .find()
-            .filter(twin -> Objects.equals(twin.metadata().uuid(), table.uuid()))
-            .isPresent();
-    if (!isRegistered) {
-      other.checkFree();
-    }
     if (!(store instanceof FileSystemCatalog)) {
+      other.checkFree();
       store.renameTable(tableName(), other.tableName());
       return;
-    } else if (!isRegistered) {
+    } else if (other.equals(this) || !other.holdsTwinOf(table)) {
+      other.checkFree();
       store.register(other.tableName(), requireNonNull(table.file()));
     }
     store.dropTable(tableName(), false);
+  }
+
+  /** As a move that was killed leaves it, unless either name has been written to since. */
+  private boolean holdsTwinOf(TableMetadata table) {
+    return find()
+        .map(LoadedTable::metadata)
+        .filter(twin -> Objects.equals(twin.uuid(), table.uuid()))
+        .filter(twin -> twin.refs().equals(table.refs()))
+        .isPresent();
   }
 
   private TableName tableName() {

@@ -6,12 +6,16 @@ import io.serac.core.commit.ReadSet;
 import io.serac.core.commit.Removal;
 import io.serac.core.filter.Filter;
 import io.serac.core.metadata.ContentFile;
+import io.serac.core.metadata.Snapshot;
+import io.serac.core.metadata.TableMetadata;
 import io.serac.core.migration.FileImport;
 import io.serac.spark.source.LoadedTable;
 import io.serac.spark.upsert.UniqueKeys;
 import io.serac.spark.write.PendingCommit;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * Commits imported files. A failure deletes only the files that were written for it.
@@ -25,12 +29,19 @@ record ImportCommit(
     Removal removal,
     Map<String, String> summary) {
 
+  private static final String SOURCE = "serac.imported-from";
+
   static Map<String, String> summary(Source source, Listing listing) {
     return Map.of(
-        "serac.imported-from",
-        source.name(),
-        "serac.skipped-files",
-        String.valueOf(listing.skipped().size()));
+        SOURCE, source.name(), "serac.skipped-files", String.valueOf(listing.skipped().size()));
+  }
+
+  /** When a table last imported from one of these sources, if that snapshot has not expired. */
+  static Optional<Long> latestMillis(TableMetadata table, Set<String> sources) {
+    return table.snapshots().values().stream()
+        .filter(snapshot -> sources.contains(snapshot.summary().getOrDefault(SOURCE, "")))
+        .map(Snapshot::timestampMillis)
+        .max(Long::compare);
   }
 
   ImportCommit after(FileImport rules) {

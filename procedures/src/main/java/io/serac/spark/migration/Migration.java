@@ -10,6 +10,7 @@ import io.serac.spark.call.Call;
 import io.serac.spark.compat.SessionTable;
 import io.serac.spark.source.LoadedTable;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.spark.sql.connector.catalog.Identifier;
 
@@ -202,13 +203,19 @@ public final class Migration {
   /** Rows that reached the backup since the last sync would be in no table once it is dropped. */
   private void checkCaughtUp(Backup backup, LoadedTable table) {
     Source source = new TableSource(backup.table());
-    Optional<Long> newestTaken = SourceLink.in(table.metadata()).map(SourceLink::modifiedMillis);
+    Set<String> itsNames = Set.of(source.name(), Names.inSession(database, name));
+    // A rewrite leaves no link, and then the time of its commit stands in.
+    Optional<Long> newestTaken =
+        SourceLink.in(table.metadata())
+            .filter(link -> itsNames.contains(link.source()))
+            .map(SourceLink::modifiedMillis)
+            .or(() -> ImportCommit.latestMillis(table.metadata(), itsNames));
     if (newestTaken.isPresent()
         && source.list(new Lister(table.storage(), wishes.settings())).files().stream()
             .anyMatch(file -> file.modifiedMillis() > newestTaken.orElseThrow())) {
       throw ErrorCode.MIGRATION_REFUSED.error(
-          "%s has newer files than the table took from it. Call sync_files first, or give up their"
-              + " rows with DROP TABLE and adopt_files.",
+          "%s has newer files than the table took from it. Call sync_files first. Or copy or give"
+              + " up their rows, and use DROP TABLE and adopt_files.",
           source.name());
     }
   }
