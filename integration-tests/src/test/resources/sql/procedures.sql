@@ -57,12 +57,16 @@ CALL system.fast_forward('db.t', 'main', 'audit');
 SELECT id FROM t;
 -- rows: 1; 2; 3
 
--- case: a cached branch follows the procedure that moves it
+-- case: a branch has its own ancestors, and its cache follows the procedure that moves it
 -- beyond Iceberg: it refreshes only the table
 CREATE TABLE t AS SELECT 1 AS id;
 ALTER TABLE t CREATE BRANCH side;
 CACHE TABLE behind AS SELECT id FROM db.t.branch_side;
+SELECT snapshot_id, unix_millis(committed_at) FROM db.t.snapshots;
+-- keep as: first
 INSERT INTO t VALUES (2);
+CALL system.ancestors_of('db.t.branch_side');
+-- rows: ${first}
 CALL system.fast_forward('t', 'side', 'main');
 SELECT id FROM behind;
 -- rows: 1; 2

@@ -5,7 +5,9 @@ import io.serac.core.metadata.TableMetadata;
 import io.serac.spark.call.Argument;
 import io.serac.spark.call.Call;
 import io.serac.spark.call.Routine;
+import io.serac.spark.source.LoadedTable;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.StructType;
@@ -38,8 +40,10 @@ public final class AncestorsOf implements Routine {
 
   @Override
   public List<Row> run(Call call) {
-    TableMetadata table = call.table().metadata();
-    return call.find(SNAPSHOT_ID).map(table::snapshot).or(table::currentSnapshot).stream()
+    LoadedTable loaded = call.table();
+    TableMetadata table = loaded.metadata();
+    return Stream.ofNullable(
+            call.find(SNAPSHOT_ID).map(table::snapshot).orElse(loaded.pin().snapshot()))
         .flatMap(table::ancestry)
         .map(snapshot -> RowFactory.create(snapshot.id(), snapshot.timestampMillis()))
         .toList();
