@@ -1,7 +1,5 @@
 package io.serac.spark.migration;
 
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.serac.core.commit.Removal;
 import io.serac.core.maintenance.Place;
@@ -126,28 +124,17 @@ final class Import {
       return report;
     }
     check();
-    // Deletes find their file by its path, so no two entries may share one.
-    List<ContentFile> borrowed =
-        inspection.files().stream().filter(file -> !duplicates.contains(file.path())).toList();
-    List<ContentFile> copies =
-        FileCopies.of(
-            inspection.files().stream().filter(file -> duplicates.contains(file.path())).toList(),
-            file ->
-                "%s/%s-%s"
-                    .formatted(
-                        Locations.dataFolder(table.metadata()),
-                        UUID.randomUUID(),
-                        Place.nameOf(file.path())),
+    String folder = Locations.dataFolder(table.metadata());
+    AddedFiles added =
+        AddedFiles.of(
+            inspection.files(),
+            duplicates,
+            file -> folder + "/" + UUID.randomUUID() + "-" + Place.nameOf(file.path()),
             table.storage(),
             settings.threads());
-    List<String> paths = Lists.transform(borrowed, ContentFile::path);
+    List<String> paths = added.borrowedPaths();
     SourceLink link = followed.map(name -> SourceLink.of(name, paths, found)).orElse(null);
-    new ImportCommit(
-            table,
-            ImmutableList.copyOf(Iterables.concat(borrowed, copies)),
-            copies,
-            Removal.none(),
-            summary())
+    new ImportCommit(table, added.all(), added.copies(), Removal.none(), summary())
         .after(
             new FileImport(spellings, paths, listing.folders(), inspection.spellings(), link, null))
         .run(beforeCommit);

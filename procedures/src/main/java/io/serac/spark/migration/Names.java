@@ -1,12 +1,11 @@
 package io.serac.spark.migration;
 
-import static java.util.stream.Collectors.joining;
-
 import io.serac.core.error.ErrorCode;
 import io.serac.spark.compat.SessionTable;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.internal.SQLConf;
@@ -26,9 +25,7 @@ final class Names {
 
   /** Quoted, so that SQL reads it back whatever characters it holds. */
   static String quote(String... parts) {
-    return Stream.of(parts)
-        .map(part -> part.matches("[a-zA-Z_]\\w*") ? part : "`" + part.replace("`", "``") + "`")
-        .collect(joining("."));
+    return QuotingUtils.quoted(parts);
   }
 
   static String inSession(String database, String name) {

@@ -57,34 +57,31 @@ public final class Sync {
     }
 
     Map<String, FoundFile> byPath = Maps.uniqueIndex(plan.fresh(), FoundFile::path);
-    List<ContentFile> borrowed =
-        inspection.files().stream().filter(file -> !plan.reused().contains(file.path())).toList();
-    List<ContentFile> copies =
-        FileCopies.of(
-            inspection.files().stream()
-                .filter(file -> plan.reused().contains(file.path()))
-                .toList(),
+    AddedFiles added =
+        AddedFiles.of(
+            inspection.files(),
+            plan.reused(),
             file ->
                 SyncPlan.copyPath(
                     metadata, requireNonNull(byPath.get(file.path())), UUID.randomUUID()),
             table.storage(),
             settings.threads());
-    List<ContentFile> added = ImmutableList.copyOf(Iterables.concat(borrowed, copies));
+
     List<String> all =
         ImmutableList.copyOf(
-            Iterables.concat(plan.kept(), Lists.transform(added, ContentFile::path)));
+            Iterables.concat(plan.kept(), Lists.transform(added.all(), ContentFile::path)));
     FileImport rules =
         new FileImport(
             spellings,
-            Lists.transform(borrowed, ContentFile::path),
+            added.borrowedPaths(),
             listing.folders(),
             inspection.spellings(),
             SourceLink.of(link.source(), all, found),
             link);
     new ImportCommit(
             table,
-            added,
-            copies,
+            added.all(),
+            added.copies(),
             new Removal.WholeFiles(plan.vanished()),
             ImportCommit.summary(source, listing))
         .after(rules)

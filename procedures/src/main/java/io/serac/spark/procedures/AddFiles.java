@@ -21,7 +21,7 @@ import org.apache.spark.sql.types.StructType;
 
 /** {@code add_files}. */
 @AutoService(Routine.class)
-public final class AddFiles implements Routine {
+public final class AddFiles implements ImportRoutine {
   private static final Argument<Map<String, String>> FILTER =
       Argument.textMap("partition_filter", "Takes only the partitions that have these values.");
   private static final Argument<Boolean> CHECK_DUPLICATES =
@@ -58,17 +58,15 @@ public final class AddFiles implements Routine {
   }
 
   @Override
-  public StructType resultsOf(Call call) {
-    return ImportArguments.results(call, results());
-  }
-
-  @Override
-  public List<Row> run(Call call) {
+  public Report importSource(Call call) {
     ImportSettings settings =
         ImportArguments.settings(
             call, call.find(FILTER).orElse(Map.of()), call.find(CHECK_DUPLICATES).orElse(true));
-    Report report = Imports.addFiles(call, call.get(SOURCE), settings);
-    return ImportArguments.rows(
-        call, report, RowFactory.create(report.files(), report.partitions()));
+    return Imports.addFiles(call, call.get(SOURCE), settings);
+  }
+
+  @Override
+  public Row counts(Report report) {
+    return RowFactory.create(report.files(), report.partitions());
   }
 }

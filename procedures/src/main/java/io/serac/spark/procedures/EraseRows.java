@@ -72,7 +72,7 @@ public final class EraseRows implements Routine {
         .map(
             step ->
                 RowFactory.create(
-                    VerifyTable.word(step.action()), step.subject(), step.count(), step.detail()))
+                    Words.of(step.action()), step.subject(), step.count(), step.detail()))
         .toList();
   }
 }

@@ -15,7 +15,6 @@ import io.serac.spark.source.LoadedTable;
 import io.serac.spark.upkeep.SparkWorkshop;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -55,7 +54,7 @@ public final class Health implements Routine {
       rows.add(
           RowFactory.create(
               check.label(),
-              finding.verdict().name().toLowerCase(Locale.ROOT),
+              Words.of(finding.verdict()),
               finding.detail(),
               Optional.ofNullable(finding.sql()).map(Health::withoutVariables).orElse(null)));
     }

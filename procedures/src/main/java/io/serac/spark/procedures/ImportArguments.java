@@ -3,16 +3,13 @@ package io.serac.spark.procedures;
 import io.serac.spark.call.Argument;
 import io.serac.spark.call.Call;
 import io.serac.spark.migration.ImportSettings;
+import io.serac.spark.migration.Migration;
 import io.serac.spark.migration.NewTable;
 import io.serac.spark.migration.PartitionFilter;
 import io.serac.spark.migration.Report;
 import io.serac.spark.migration.Threads;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
-import org.apache.spark.sql.types.StructType;
 
 /** The arguments and results that the procedures of migration share. */
 final class ImportArguments {
@@ -64,12 +61,8 @@ final class ImportArguments {
     return new NewTable(location, call.find(PROPERTIES).orElse(Map.of()));
   }
 
-  static StructType results(Call call, StructType unlessDryRun) {
-    return call.isSet(DRY_RUN) ? StructType.fromDDL(REPORT) : unlessDryRun;
-  }
-
-  static List<Row> rows(Call call, Report report, Row unlessDryRun) {
-    return List.of(call.isSet(DRY_RUN) ? RowFactory.create(values(report)) : unlessDryRun);
+  static Migration.Wishes wishes(Call call, Optional<String> location) {
+    return new Migration.Wishes(newTable(call, location), call.isSet(DROP_BACKUP), settings(call));
   }
 
   static Object[] values(Report report) {

@@ -9,7 +9,6 @@ import io.serac.spark.call.Call;
 import io.serac.spark.call.Routine;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.StructType;
@@ -50,10 +49,7 @@ public final class Maintain implements Routine {
       Remedy.Outcome outcome = maintenance.treat(check);
       rows.add(
           RowFactory.create(
-              check.label(),
-              outcome.action().name().toLowerCase(Locale.ROOT),
-              outcome.bytes(),
-              outcome.detail()));
+              check.label(), Words.of(outcome.action()), outcome.bytes(), outcome.detail()));
     }
     return rows;
   }

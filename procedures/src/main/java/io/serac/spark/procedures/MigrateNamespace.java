@@ -8,7 +8,6 @@ import static io.serac.spark.procedures.ImportArguments.PROPERTIES;
 import static io.serac.spark.procedures.ImportArguments.REWRITE;
 
 import com.google.auto.service.AutoService;
-import com.google.common.base.Ascii;
 import com.google.common.collect.ObjectArrays;
 import io.serac.spark.call.Argument;
 import io.serac.spark.call.Call;
@@ -51,15 +50,11 @@ public final class MigrateNamespace implements Routine {
 
   @Override
   public List<Row> run(Call call) {
-    Migration.Wishes wishes =
-        new Migration.Wishes(
-            ImportArguments.newTable(call, Optional.empty()),
-            call.isSet(DROP_BACKUP),
-            ImportArguments.settings(call));
+    Migration.Wishes wishes = ImportArguments.wishes(call, Optional.empty());
     List<Row> rows = new ArrayList<>();
     for (NamespaceMigration.Outcome each :
         NamespaceMigration.run(call, call.get(NAMESPACE), wishes)) {
-      Object[] head = {each.table(), Ascii.toLowerCase(each.status().name())};
+      Object[] head = {each.table(), Words.of(each.status())};
       rows.add(
           RowFactory.create(
               ObjectArrays.concat(head, ImportArguments.values(each.report()), Object.class)));

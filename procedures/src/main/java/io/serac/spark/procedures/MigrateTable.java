@@ -15,13 +15,11 @@ import io.serac.spark.call.Routine;
 import io.serac.spark.migration.Migration;
 import io.serac.spark.migration.Report;
 import java.util.List;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.StructType;
 
 /** {@code migrate}. */
 @AutoService(Routine.class)
-public final class MigrateTable implements Routine {
+public final class MigrateTable implements ImportRoutine {
   private static final Argument<String> BACKUP_NAME =
       Argument.text(
           "backup_table_name", "The old table's new name, if not its own with _backup_ added.");
@@ -56,19 +54,8 @@ public final class MigrateTable implements Routine {
   }
 
   @Override
-  public StructType resultsOf(Call call) {
-    return ImportArguments.results(call, results());
-  }
-
-  @Override
-  public List<Row> run(Call call) {
-    Migration.Wishes wishes =
-        new Migration.Wishes(
-            ImportArguments.newTable(call, call.find(LOCATION)),
-            call.isSet(DROP_BACKUP),
-            ImportArguments.settings(call));
-    Report report =
-        Migration.of(call, call.get(Argument.TABLE), call.find(BACKUP_NAME), wishes).run();
-    return ImportArguments.rows(call, report, RowFactory.create(report.files()));
+  public Report importSource(Call call) {
+    Migration.Wishes wishes = ImportArguments.wishes(call, call.find(LOCATION));
+    return Migration.of(call, call.get(Argument.TABLE), call.find(BACKUP_NAME), wishes).run();
   }
 }

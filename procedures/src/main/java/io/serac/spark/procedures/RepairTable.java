@@ -55,10 +55,10 @@ public final class RepairTable implements Routine {
         .map(
             loss ->
                 RowFactory.create(
-                    VerifyTable.word(loss.action()),
+                    Words.of(loss.action()),
                     loss.ref(),
                     loss.path(),
-                    VerifyTable.word(loss.content()),
+                    Words.of(loss.content()),
                     loss.rows()))
         .toList();
   }

@@ -15,13 +15,11 @@ import io.serac.spark.call.Routine;
 import io.serac.spark.migration.Imports;
 import io.serac.spark.migration.Report;
 import java.util.List;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.StructType;
 
 /** {@code snapshot}. */
 @AutoService(Routine.class)
-public final class SnapshotTable implements Routine {
+public final class SnapshotTable implements ImportRoutine {
 
   @Override
   public String name() {
@@ -52,19 +50,12 @@ public final class SnapshotTable implements Routine {
   }
 
   @Override
-  public StructType resultsOf(Call call) {
-    return ImportArguments.results(call, results());
-  }
-
-  @Override
-  public List<Row> run(Call call) {
-    Report report =
-        Imports.snapshot(
-            call,
-            call.get(SOURCE),
-            call.get(Argument.TABLE),
-            ImportArguments.newTable(call, call.find(LOCATION)),
-            ImportArguments.settings(call));
-    return ImportArguments.rows(call, report, RowFactory.create(report.files()));
+  public Report importSource(Call call) {
+    return Imports.snapshot(
+        call,
+        call.get(SOURCE),
+        call.get(Argument.TABLE),
+        ImportArguments.newTable(call, call.find(LOCATION)),
+        ImportArguments.settings(call));
   }
 }

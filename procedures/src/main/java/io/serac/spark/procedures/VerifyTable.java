@@ -6,7 +6,6 @@ import io.serac.spark.call.Call;
 import io.serac.spark.call.Routine;
 import io.serac.spark.verify.Verifier;
 import java.util.List;
-import java.util.Locale;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.StructType;
@@ -49,11 +48,7 @@ public final class VerifyTable implements Routine {
             .map(
                 fault ->
                     RowFactory.create(
-                        word(fault.kind()), fault.path(), fault.snapshotId(), fault.detail()))
+                        Words.of(fault.kind()), fault.path(), fault.snapshotId(), fault.detail()))
             .toList();
-  }
-
-  static String word(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT);
   }
 }

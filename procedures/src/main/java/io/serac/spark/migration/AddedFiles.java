@@ -1,5 +1,6 @@
 package io.serac.spark.migration;
 
+import com.google.common.collect.Lists;
 import io.serac.core.metadata.ContentFile;
 import io.serac.core.storage.InputFile;
 import io.serac.core.storage.Storage;
@@ -7,21 +8,37 @@ import io.serac.core.storage.StorageErrors;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** Copies files byte for byte, where one path would otherwise enter a table twice. */
-final class FileCopies {
+/**
+ * The files that an import adds in place. Deletes find their file by its path, so one whose path
+ * the table has already used enters as a copy, byte for byte.
+ */
+record AddedFiles(List<ContentFile> borrowed, List<ContentFile> copies) {
   private static final int BUFFER_SIZE = 4 << 20;
 
-  private FileCopies() {}
-
-  /** The copies, in the same order. */
-  static List<ContentFile> of(
+  /** Writes the copies. */
+  static AddedFiles of(
       List<ContentFile> files,
-      Function<ContentFile, String> newPath,
+      Set<String> usedPaths,
+      Function<ContentFile, String> copyPath,
       Storage storage,
       Threads threads) {
-    return threads.map(files, file -> copy(file, newPath.apply(file), storage));
+    return new AddedFiles(
+        files.stream().filter(file -> !usedPaths.contains(file.path())).toList(),
+        threads.map(
+            files.stream().filter(file -> usedPaths.contains(file.path())).toList(),
+            file -> copy(file, copyPath.apply(file), storage)));
+  }
+
+  List<ContentFile> all() {
+    return Stream.concat(borrowed.stream(), copies.stream()).toList();
+  }
+
+  List<String> borrowedPaths() {
+    return Lists.transform(borrowed, ContentFile::path);
   }
 
   private static ContentFile copy(ContentFile file, String path, Storage storage) {
