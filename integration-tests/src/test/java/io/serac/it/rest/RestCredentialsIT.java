@@ -1,10 +1,10 @@
 package io.serac.it.rest;
 
-import static io.serac.it.rest.Client.COMMIT;
-import static io.serac.it.rest.Client.DB;
-import static io.serac.it.rest.Client.LOAD;
-import static io.serac.it.rest.Client.T;
-import static io.serac.it.rest.Client.failure;
+import static io.serac.it.rest.BareClient.COMMIT;
+import static io.serac.it.rest.BareClient.DB;
+import static io.serac.it.rest.BareClient.LOAD;
+import static io.serac.it.rest.BareClient.T;
+import static io.serac.it.rest.BareClient.failure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Throwables;
@@ -67,7 +67,7 @@ class RestCredentialsIT {
   }
 
   private void list(String... options) {
-    Client.of(server, options).catalog().listNamespaces(List.of());
+    BareClient.of(server, options).catalog().listNamespaces(List.of());
   }
 
   private static void assertSecretless(Throwable error) {
@@ -93,8 +93,8 @@ class RestCredentialsIT {
   @Test
   void oneTokenServesUntilItIsRefused() {
     issueTokens("3600");
-    Client client =
-        Client.of(
+    BareClient client =
+        BareClient.of(
             server,
             "credential",
             "me:a:" + SECRET,
@@ -132,7 +132,7 @@ class RestCredentialsIT {
   @Test
   void aTokenIsRenewedWithoutBeingRefused() throws InterruptedException {
     issueTokens(1);
-    Catalog catalog = Client.of(server, "credential", "me:" + SECRET).catalog();
+    Catalog catalog = BareClient.of(server, "credential", "me:" + SECRET).catalog();
     catalog.listNamespaces(List.of());
     int before = issued.get();
     Thread.sleep(820);
@@ -143,7 +143,7 @@ class RestCredentialsIT {
 
   @Test
   void aTablesOwnTokenSignsItsCommits() {
-    Client client = Client.of(server, "token", "catalog");
+    BareClient client = BareClient.of(server, "token", "catalog");
     client.start(2);
     server.always(
         LOAD, (call, behind) -> behind.get().with(Map.of("config", Map.of("token", "table"))));
@@ -160,9 +160,9 @@ class RestCredentialsIT {
             aws.accepts(call)
                 ? behind.get()
                 : Answer.error(403, "bad signature for " + call.header("X-Amz-Security-Token")));
-    Function<String, Client> withSecret =
+    Function<String, BareClient> withSecret =
         secret ->
-            Client.of(
+            BareClient.of(
                 server,
                 "rest.sigv4-enabled",
                 "true",
@@ -182,7 +182,7 @@ class RestCredentialsIT {
                 "arn:aws:s3tables:bucket/a b+*~",
                 "prefix",
                 "arn%3Aaws%2Fbucket");
-    Client client = withSecret.apply(SECRET);
+    BareClient client = withSecret.apply(SECRET);
     client.start(2);
     client.append("main");
     TableName odd = new TableName(DB, "é b+/*");
@@ -264,7 +264,7 @@ class RestCredentialsIT {
   @Test
   void keysInATablesConfigAreRenewedByLoadingIt() {
     issueTokens(3600);
-    Client client = Client.of(server, "credential", "me:" + SECRET);
+    BareClient client = BareClient.of(server, "credential", "me:" + SECRET);
     client.start(2);
     Iterator<String> ids = List.of("first", "second").iterator();
     server.on(LOAD, 2, (call, behind) -> behind.get().with(Map.of("config", key(ids.next()))));
@@ -286,7 +286,7 @@ class RestCredentialsIT {
 
   @Test
   void aStagedTablesKeysAreRenewedByStagingItAgain() {
-    Client client = Client.of(server);
+    BareClient client = BareClient.of(server);
     client.catalog().createNamespace(DB, Map.of());
     DefineTable wanted = client.define(T, 2);
     String location = wanted.seen().location();

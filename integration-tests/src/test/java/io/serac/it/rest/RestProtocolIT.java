@@ -1,10 +1,10 @@
 package io.serac.it.rest;
 
-import static io.serac.it.rest.Client.COMMIT;
-import static io.serac.it.rest.Client.DB;
-import static io.serac.it.rest.Client.LOAD;
-import static io.serac.it.rest.Client.T;
-import static io.serac.it.rest.Client.failure;
+import static io.serac.it.rest.BareClient.COMMIT;
+import static io.serac.it.rest.BareClient.DB;
+import static io.serac.it.rest.BareClient.LOAD;
+import static io.serac.it.rest.BareClient.T;
+import static io.serac.it.rest.BareClient.failure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.serac.core.catalog.Catalog;
@@ -58,7 +58,7 @@ class RestProtocolIT {
   }
 
   private List<List<String>> list(String... options) {
-    return Client.of(server, options).catalog().listNamespaces(List.of());
+    return BareClient.of(server, options).catalog().listNamespaces(List.of());
   }
 
   @Test
@@ -84,7 +84,7 @@ class RestProtocolIT {
   @Test
   void onlyListedEndpointsAreCalled() {
     configure(Map.of("endpoints", List.of("GET /v1/{prefix}/namespaces")));
-    Catalog catalog = Client.of(server).catalog();
+    Catalog catalog = BareClient.of(server).catalog();
     assertThat(catalog.listNamespaces(List.of())).isEmpty();
     assertThat(catalog.views()).isEmpty();
     failure(ErrorCode.UNSUPPORTED_FEATURE, () -> catalog.createNamespace(DB, Map.of()));
@@ -94,7 +94,7 @@ class RestProtocolIT {
   @Test
   void theServerChoosesTheNamespaceSeparator() {
     configure(Map.of("overrides", Map.of("namespace-separator", "%2E")));
-    Catalog catalog = Client.of(server).catalog();
+    Catalog catalog = BareClient.of(server).catalog();
     catalog.namespace(List.of("a", "b"));
     assertThat(server.calls("GET /v1/namespaces/a%2Eb")).hasSize(1);
     failure(ErrorCode.INVALID_NAME, () -> catalog.dropNamespace(List.of("a.b")));
@@ -103,7 +103,7 @@ class RestProtocolIT {
   @ParameterizedTest
   @ValueSource(strings = {"a/b", "../x", "a b+c", "é表😀", "50%25?x=1#y", "$1{table}\\;*"})
   void namesStayText(String text) {
-    Client client = Client.of(server);
+    BareClient client = BareClient.of(server);
     // The JDBC catalog behind the server splits namespaces at dots.
     List<String> namespace = List.of("top", text.replace(".", ""));
     TableName name = new TableName(namespace, text);
@@ -126,7 +126,7 @@ class RestProtocolIT {
   @ParameterizedTest
   @ValueSource(strings = {"", ".", ".."})
   void aNameThatWouldBeAStepOfThePathIsRefused(String text) {
-    Catalog catalog = Client.of(server).catalog();
+    Catalog catalog = BareClient.of(server).catalog();
     failure(ErrorCode.INVALID_NAME, () -> catalog.dropTable(new TableName(DB, text), false));
     failure(ErrorCode.INVALID_NAME, () -> catalog.createNamespace(List.of(text), Map.of()));
     failure(ErrorCode.INVALID_NAME, () -> catalog.renameTable(T, new TableName(DB, text)));
@@ -151,18 +151,18 @@ class RestProtocolIT {
 
   @Test
   void theServerChoosesTheFolderAndPurgesIfAskedTo() {
-    Client client =
-        Client.of(server, "unique-table-location", "false", "rest-catalog-purge", "true");
+    BareClient client =
+        BareClient.of(server, "unique-table-location", "false", "rest-catalog-purge", "true");
     TableMetadata table = client.start(2);
     assertThat(table.location()).endsWith("/db/t");
     assertThat(client.catalog().dropTable(T, true)).isTrue();
     assertThat(server.calls("DELETE .*").get(0).query()).containsEntry("purgeRequested", "true");
-    assertThat(Client.STORAGE.exists(table.file())).isFalse();
+    assertThat(BareClient.STORAGE.exists(table.file())).isFalse();
   }
 
   @Test
   void aViewCanReturnToAnEarlierDefinition() {
-    Client client = Client.of(server);
+    BareClient client = BareClient.of(server);
     client.start(2);
     ViewStore views = client.catalog().views().orElseThrow();
     TableName name = new TableName(DB, "v");
@@ -202,7 +202,7 @@ class RestProtocolIT {
 
   @Test
   void readsAreRepeatedAndChangesOnlyIfTheyWereTurnedAway() {
-    Client client = Client.of(server);
+    BareClient client = BareClient.of(server);
     client.start(2);
     server.on(LOAD, 1, (call, behind) -> Answer.error(502, "gateway"));
     server.on(
@@ -249,7 +249,7 @@ class RestProtocolIT {
 
   @Test
   void aTableThatOnlyTheServerMayPlanIsRefused() {
-    Client client = Client.of(server);
+    BareClient client = BareClient.of(server);
     client.start(2);
     server.always(
         LOAD,

@@ -3,6 +3,7 @@ package io.serac.it.rest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.serac.it.lake.SharedSpark;
+import io.serac.it.servers.Session;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import java.util.stream.Stream;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,39 +23,22 @@ import scala.jdk.javaapi.CollectionConverters;
 @ExtendWith(SharedSpark.class)
 class RestSparkIT {
   @TempDir Path folder;
+  private Session session;
 
-  static void register(String name, String implementation, Map<String, String> options) {
-    String key = "spark.sql.catalog." + name;
-    SparkSession.active().conf().set(key, implementation);
-    SparkSession.active().conf().set(key + ".type", "rest");
-    options.forEach((option, value) -> SparkSession.active().conf().set(key + "." + option, value));
-  }
-
-  static void run(String... statements) {
-    Stream.of(statements).forEach(SparkSession.active()::sql);
-  }
-
-  static List<String> rows(String query) {
-    return SparkSession.active().sql(query).collectAsList().stream()
-        .map(row -> row.mkString("|"))
-        .toList();
+  @BeforeEach
+  void open() {
+    session = Session.active();
   }
 
   @Test
   void aTablesWholeLife() throws IOException {
     try (RestServer server = new RestServer(folder)) {
-      register("ours", "io.serac.spark.SeracCatalog", Map.of("uri", server.uri()));
-      register(
+      session.addSerac("ours", Map.of("type", "rest", "uri", server.uri()));
+      session.addPeer(
           "theirs",
-          "org.apache.iceberg.spark.SparkCatalog",
-          Map.of(
-              "uri",
-              server.uri(),
-              "cache-enabled",
-              "false",
-              "io-impl",
-              PlainFiles.class.getName()));
-      run(
+          Map.of("type", "rest", "uri", server.uri(), "io-impl", PlainFiles.class.getName()));
+
+      session.run(
           "CREATE NAMESPACE ours.db",
           "USE ours.db",
           "CREATE TABLE t PARTITIONED BY (truncate(10, id)) TBLPROPERTIES ('format-version' = 3, 'write.merge.mode' = 'merge-on-read') AS VALUES (1, 'a'), (2, 'b') AS v(id, v)",
@@ -61,22 +46,24 @@ class RestSparkIT {
           "MERGE INTO t USING (SELECT * FROM VALUES (2, 'B'), (3, 'C') AS x(id, v)) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *",
           "INSERT INTO theirs.db.t VALUES (4, 'd')",
           "INSERT INTO db.t.branch_old VALUES (9, 'z')");
-      assertThat(rows("SELECT * FROM theirs.db.t"))
+      assertThat(session.rows("SELECT * FROM theirs.db.t"))
           .containsExactlyInAnyOrder("1|a", "2|B", "3|C", "4|d");
 
       String paths = "SELECT file_path FROM db.t.data_files";
-      List<String> onlyOnMain = rows(paths + " EXCEPT " + paths + " VERSION AS OF 'old'");
+      List<String> onlyOnMain = session.rows(paths + " EXCEPT " + paths + " VERSION AS OF 'old'");
       assertThat(onlyOnMain).isNotEmpty();
-      run("REPLACE TABLE t AS SELECT 5 id, 'e' w");
+      session.run("REPLACE TABLE t AS SELECT 5 id, 'e' w");
       assertThat(
-              rows("CALL system.expire_snapshots('db.t', older_than => TIMESTAMP '2999-01-01')")
+              session
+                  .rows(
+                      "CALL system.expire_snapshots('db.t', older_than => TIMESTAMP '2999-01-01')")
                   .get(0))
           .startsWith(onlyOnMain.size() + "|1|");
-      assertThat(rows("SELECT * FROM t")).containsExactly("5|e");
-      assertThat(rows("SELECT id FROM t VERSION AS OF 'old'"))
+      assertThat(session.rows("SELECT * FROM t")).containsExactly("5|e");
+      assertThat(session.rows("SELECT id FROM t VERSION AS OF 'old'"))
           .containsExactlyInAnyOrder("1", "2", "9");
 
-      run("ALTER TABLE t RENAME TO db.u", "DROP TABLE u PURGE");
+      session.run("ALTER TABLE t RENAME TO db.u", "DROP TABLE u PURGE");
       try (Stream<Path> files = Files.walk(folder.resolve("warehouse"))) {
         assertThat(files.filter(Files::isRegularFile)).isEmpty();
       }
@@ -86,13 +73,13 @@ class RestSparkIT {
   @Test
   void aViewReadsItsTable() throws IOException {
     try (RestServer server = new RestServer(folder)) {
-      register("ours", "io.serac.spark.SeracCatalog", Map.of("uri", server.uri()));
-      run(
+      session.addSerac("ours", Map.of("type", "rest", "uri", server.uri()));
+      session.run(
           "CREATE NAMESPACE ours.db",
           "USE ours.db",
           "CREATE TABLE t AS SELECT 1 id",
           "CREATE VIEW next AS SELECT id + 1 id FROM t");
-      assertThat(rows("SELECT * FROM next")).containsExactly("2");
+      assertThat(session.rows("SELECT * FROM next")).containsExactly("2");
       assertThat(server.behind().loadView(TableIdentifier.of("db", "next")).sqlFor("spark").sql())
           .contains("id + 1");
     }
@@ -104,7 +91,7 @@ class RestSparkIT {
       server.always(
           "POST .*/tokens", (call, behind) -> Answer.of(Map.of("access_token", "hunter2")));
       server.always(
-          Client.LOAD,
+          BareClient.LOAD,
           (call, behind) ->
               call.header("X-Key").isEmpty()
                   ? Answer.error(401, "")
@@ -115,11 +102,18 @@ class RestSparkIT {
                               "config",
                               Map.of(
                                   "s3.access-key-id", "id", "s3.secret-access-key", "hunter2"))));
-      register(
+      session.addSerac(
           "ours",
-          "io.serac.spark.SeracCatalog",
-          Map.of("uri", server.uri(), "credential", "me:hunter2", "header.X-Key", "hunter2"));
-      run("CREATE NAMESPACE ours.db", "CREATE TABLE ours.db.t (id INT)");
+          Map.of(
+              "type",
+              "rest",
+              "uri",
+              server.uri(),
+              "credential",
+              "me:hunter2",
+              "header.X-Key",
+              "hunter2"));
+      session.run("CREATE NAMESPACE ours.db", "CREATE TABLE ours.db.t (id INT)");
 
       for (String statement :
           List.of(
@@ -130,7 +124,7 @@ class RestSparkIT {
               "EXPLAIN EXTENDED DELETE FROM ours.db.t WHERE id % 2 = 0",
               "EXPLAIN EXTENDED CREATE TABLE ours.db.u AS SELECT * FROM ours.db.t",
               "EXPLAIN EXTENDED CALL ours.system.expire_snapshots('db.t')")) {
-        assertThat(rows(statement))
+        assertThat(session.rows(statement))
             .as(statement)
             .isNotEmpty()
             .noneMatch(row -> row.contains("hunter2"));

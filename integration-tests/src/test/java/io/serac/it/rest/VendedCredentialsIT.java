@@ -1,13 +1,13 @@
 package io.serac.it.rest;
 
-import static io.serac.it.rest.RestSparkIT.rows;
-import static io.serac.it.rest.RestSparkIT.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.serac.it.lake.SharedSpark;
+import io.serac.it.servers.IcebergTables;
 import io.serac.it.servers.Servers;
+import io.serac.it.servers.Session;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
@@ -44,21 +44,24 @@ class VendedCredentialsIT {
   @Test
   void eachTableUsesAndRenewsItsOwnKey() throws Exception {
     Configuration root = new Configuration();
-    root.set("fs.s3.impl", "org.apache.hadoop.fs.s3a.S3AFileSystem");
-    root.set("fs.s3a.endpoint", "http://" + minio);
-    root.set("fs.s3a.endpoint.region", Servers.REGION);
-    root.set("fs.s3a.path.style.access", "true");
-    root.set("fs.s3a.access.key", Servers.ACCESS_KEY);
-    root.set("fs.s3a.secret.key", Servers.SECRET_KEY);
+    IcebergTables.hadoopSettings().forEach(root::set);
+    Session session = Session.active();
     String warehouse = Servers.newS3Folder();
     try (RestServer server = new RestServer(folder, Map.of("warehouse", warehouse), root)) {
       vendKeys(server);
       // The catalog's own key is a wrong one, so that no path falls back on it unnoticed.
-      RestSparkIT.register(
+      session.addSerac(
           "ours",
-          "io.serac.spark.SeracCatalog",
-          Map.of("uri", server.uri(), "s3.access-key-id", "none", "s3.secret-access-key", "none"));
-      run(
+          Map.of(
+              "type",
+              "rest",
+              "uri",
+              server.uri(),
+              "s3.access-key-id",
+              "none",
+              "s3.secret-access-key",
+              "none"));
+      session.run(
           "CREATE NAMESPACE ours.db",
           "USE ours.db",
           "CREATE TABLE a AS SELECT 1 id, 'a' v",
@@ -73,13 +76,13 @@ class VendedCredentialsIT {
       assertThat(server.calls(RENEW).stream().skip(renewals).map(Call::line))
           .anyMatch(line -> line.contains("/a/"))
           .anyMatch(line -> line.contains("/b/"));
-      assertThat(rows("SELECT record_count FROM db.b.files")).containsExactly("1");
+      assertThat(session.rows("SELECT record_count FROM db.b.files")).containsExactly("1");
 
-      run(
+      session.run(
           "ALTER TABLE a SET TBLPROPERTIES ('write.data.path' = '"
               + locationOf(server, "b")
               + "/data')");
-      assertThatThrownBy(() -> run("INSERT INTO a VALUES (2, 'x')"))
+      assertThatThrownBy(() -> session.run("INSERT INTO a VALUES (2, 'x')"))
           .hasStackTraceContaining("[SERAC_ACCESS_DENIED]");
 
       String metadata =
@@ -88,7 +91,7 @@ class VendedCredentialsIT {
               .current()
               .metadataFileLocation();
       var files = server.behind().loadTable(TableIdentifier.of("db", "b")).io();
-      run("DROP TABLE b PURGE");
+      session.run("DROP TABLE b PURGE");
       assertThat(files.newInputFile(metadata).exists()).isFalse();
     }
   }

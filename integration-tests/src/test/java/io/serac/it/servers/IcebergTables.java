@@ -14,11 +14,11 @@ import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Types;
 
 /** Iceberg's view of the tables that an {@link Appender} commits to. */
-final class IcebergTables {
+public final class IcebergTables {
   private IcebergTables() {}
 
   /** How Iceberg's Hadoop client reaches MinIO. */
-  static Map<String, String> hadoopSettings() {
+  public static Map<String, String> hadoopSettings() {
     return Map.of(
         "fs.s3.impl",
         "org.apache.hadoop.fs.s3a.S3AFileSystem",

@@ -6,34 +6,41 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 
 /** The active session, for tests whose catalogs are not on a local folder. */
-record Session(SparkSession spark) {
-  static Session active() {
+public record Session(SparkSession spark) {
+  private static final String ICEBERG = "org.apache.iceberg.spark.SparkCatalog";
+
+  public static Session active() {
     return new Session(SparkSession.active());
   }
 
   /** Adds a catalog of Serac's. The options are over those in {@code access}. */
   void addSerac(String name, Map<String, String> access, Map<String, String> options) {
-    add(name, "io.serac.spark.SeracCatalog", access, "");
+    addSerac(name, access);
+    addSerac(name, options);
+  }
+
+  public void addSerac(String name, Map<String, String> options) {
     add(name, "io.serac.spark.SeracCatalog", options, "");
   }
 
   /** Adds Iceberg's Hadoop catalog, as {@code iceberg}. */
   void addIceberg(String warehouse, Map<String, String> hadoop) {
-    String type = "org.apache.iceberg.spark.SparkCatalog";
-    add(
-        "iceberg",
-        type,
-        Map.of("type", "hadoop", "cache-enabled", "false", "warehouse", warehouse),
-        "");
-    add("iceberg", type, hadoop, "hadoop.");
+    addPeer("iceberg", Map.of("type", "hadoop", "warehouse", warehouse));
+    add("iceberg", ICEBERG, hadoop, "hadoop.");
   }
 
-  void run(String... statements) {
+  /** Adds any catalog of Iceberg's. */
+  public void addPeer(String name, Map<String, String> options) {
+    add(name, ICEBERG, Map.of("cache-enabled", "false"), "");
+    add(name, ICEBERG, options, "");
+  }
+
+  public void run(String... statements) {
     Stream.of(statements).forEach(spark::sql);
   }
 
   /** Each row as its cells joined by bars, sorted. */
-  List<String> rows(String query) {
+  public List<String> rows(String query) {
     return spark.sql(query).collectAsList().stream()
         .map(row -> row.mkString("|"))
         .sorted()

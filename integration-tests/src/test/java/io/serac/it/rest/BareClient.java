@@ -37,7 +37,7 @@ import java.util.UUID;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** Serac's REST catalog without Spark. Its data files are only names. */
-record Client(RestCatalog catalog) {
+record BareClient(RestCatalog catalog) {
   static final List<String> DB = List.of("db");
   static final TableName T = new TableName(DB, "t");
   static final String COMMIT = "POST .*/tables/t";
@@ -45,12 +45,12 @@ record Client(RestCatalog catalog) {
   static final Storage STORAGE = new LocalStorage();
 
   /** Options are given as key, value, key, value. */
-  static Client of(RestServer server, String... options) {
+  static BareClient of(RestServer server, String... options) {
     Map<String, String> all = new HashMap<>(Map.of("uri", server.uri()));
     for (int i = 0; i < options.length; i += 2) {
       all.put(options[i], options[i + 1]);
     }
-    return new Client(new RestCatalog(all, table -> STORAGE));
+    return new BareClient(new RestCatalog(all, table -> STORAGE));
   }
 
   static SeracException failure(ErrorCode code, ThrowingCallable action) {
@@ -103,6 +103,10 @@ record Client(RestCatalog catalog) {
 
   TableMetadata append(String branch) {
     return commit(appendTo(load(), branch));
+  }
+
+  static long head(TableMetadata table) {
+    return table.currentSnapshot().orElseThrow().id();
   }
 
   static CommitLoop loop(TablePointer pointer) {
