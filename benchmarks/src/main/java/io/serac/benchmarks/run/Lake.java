@@ -2,6 +2,7 @@ package io.serac.benchmarks.run;
 
 import java.io.IOException;
 import java.util.List;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -75,12 +76,10 @@ public record Lake(SparkSession spark, Engine engine, String name, String locati
     }
   }
 
-  /** The size of a table's folder, or of one inside it. */
+  /** The size of a table's folder, or of one inside it, which may not exist yet. */
   public double megabytes(String folder) throws IOException {
     Path path = new Path(location + "/db/" + folder);
-    return path.getFileSystem(spark.sparkContext().hadoopConfiguration())
-            .getContentSummary(path)
-            .getLength()
-        / 1e6;
+    FileSystem files = path.getFileSystem(spark.sparkContext().hadoopConfiguration());
+    return files.exists(path) ? files.getContentSummary(path).getLength() / 1e6 : 0;
   }
 }

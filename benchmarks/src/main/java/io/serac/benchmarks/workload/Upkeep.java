@@ -28,9 +28,11 @@ public final class Upkeep {
               .orElseThrow();
       String last = Figure.count(accounts.batches());
       meter.record(Figure.seconds("Mean of upserts " + (part * fifth + 1) + " to " + last, mean));
+      double index = lake.megabytes("worn/metadata/serac-index");
       meter.record(
           Figure.megabytes(
-              "Metadata and index after upsert " + last, lake.megabytes("worn/metadata")));
+              "Metadata after upsert " + last, lake.megabytes("worn/metadata") - index));
+      meter.record(Figure.megabytes("Record index after upsert " + last, index));
     }
     accounts.checkRowCount();
 
