@@ -1,12 +1,9 @@
 package io.serac.benchmarks;
 
-import io.serac.core.filter.Filter;
-import io.serac.core.metadata.Positions;
 import io.serac.core.storage.InputFile;
 import io.serac.core.storage.LocalStorage;
 import io.serac.core.storage.Storage;
 import io.serac.core.type.Field;
-import io.serac.core.type.NameMapping;
 import io.serac.core.type.Schema;
 import io.serac.core.type.Type;
 import io.serac.spark.convert.SparkTypes;
@@ -86,17 +83,7 @@ public class ParquetBenchmark {
   @Benchmark
   public long decode() {
     InputFile file = storage.open(folder + "/read.parquet", Storage.UNKNOWN_LENGTH);
-    ReadRequest everything =
-        new ReadRequest(
-            schema.struct(),
-            Filter.allRows(),
-            Type.Struct.of(),
-            Map.of(),
-            NameMapping.EMPTY,
-            0,
-            file.length(),
-            new Positions(),
-            5000);
+    ReadRequest everything = ReadRequest.whole(schema.struct(), file.length(), 5000);
     long count = 0;
     try (BatchReader reader = ParquetReader.open(file, everything)) {
       while (reader.next()) {

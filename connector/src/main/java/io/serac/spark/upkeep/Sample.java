@@ -1,6 +1,5 @@
 package io.serac.spark.upkeep;
 
-import io.serac.core.filter.Filter;
 import io.serac.core.metadata.ContentFile;
 import io.serac.core.metadata.Positions;
 import io.serac.core.scan.PlannedFile;
@@ -9,9 +8,7 @@ import io.serac.core.storage.InputFile;
 import io.serac.core.storage.LocalStorage;
 import io.serac.core.storage.Storage;
 import io.serac.core.type.Bytes;
-import io.serac.core.type.NameMapping;
 import io.serac.core.type.Schema;
-import io.serac.core.type.Type;
 import io.serac.spark.format.FileFormats;
 import io.serac.spark.parquet.write.ParquetProperties;
 import io.serac.spark.parquet.write.ParquetSettings;
@@ -88,17 +85,7 @@ final class Sample {
   }
 
   private void read(Encoded file, Consumer<ColumnarBatch> action) {
-    ReadRequest all =
-        new ReadRequest(
-            schema.struct(),
-            Filter.allRows(),
-            Type.Struct.of(),
-            Map.of(),
-            NameMapping.EMPTY,
-            0,
-            file.written().length(),
-            new Positions(),
-            batchSize);
+    ReadRequest all = ReadRequest.whole(schema.struct(), file.written().length(), batchSize);
     try (BatchReader reader =
         FileFormats.open(
             ContentFile.Format.PARQUET, InputFile.of("the sample", file.content().array()), all)) {

@@ -36,4 +36,18 @@ public record ReadRequest(
       throw ErrorCode.INVALID_ARGUMENT.error("A batch holds at least 1 row, not %d.", batchSize);
     }
   }
+
+  /** Every row of a file that has field ids. */
+  public static ReadRequest whole(Type.Struct projection, long length, int batchSize) {
+    return new ReadRequest(
+        projection,
+        Filter.allRows(),
+        Type.Struct.of(),
+        Map.of(),
+        NameMapping.EMPTY,
+        0,
+        length,
+        new Positions(),
+        batchSize);
+  }
 }
