@@ -9,6 +9,7 @@ import io.serac.spark.catalog.CatalogOptions;
 import io.serac.spark.catalog.NamedView;
 import io.serac.spark.catalog.Namespaces;
 import io.serac.spark.catalog.Tables;
+import io.serac.spark.compat.SparkVersions;
 import io.serac.spark.compat.SparkViews;
 import io.serac.spark.function.SystemFunctions;
 import io.serac.spark.storage.SparkStorage;
@@ -49,6 +50,7 @@ public class SeracCatalog
 
   @Override
   public void initialize(String name, CaseInsensitiveStringMap options) {
+    SparkVersions.checkRunning();
     this.name = name;
     this.options = options;
     Map<String, String> hadoop = CatalogOptions.HADOOP.family(options.asCaseSensitiveMap());

@@ -3,6 +3,7 @@ package io.serac.spark;
 import io.serac.core.error.ErrorCode;
 import io.serac.spark.catalog.Selectors;
 import io.serac.spark.compat.CatalogPlugins;
+import io.serac.spark.compat.SparkVersions;
 import io.serac.spark.read.ReadOptions;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -54,6 +55,7 @@ public class SeracSource implements DataSourceRegister, SupportsCatalogOptions {
 
   /** The table's full name, its catalog first. */
   private static List<String> resolve(CaseInsensitiveStringMap options) {
+    SparkVersions.checkRunning();
     String target = options.get("path");
     if (target == null) {
       throw ErrorCode.INVALID_ARGUMENT.error("Give one table's name or path to load or save.");
@@ -128,6 +130,7 @@ public class SeracSource implements DataSourceRegister, SupportsCatalogOptions {
 
   /** Spark asks a source for a table directly only for streams and for its built-in catalog. */
   private Table load(CaseInsensitiveStringMap options) {
+    SparkVersions.checkRunning();
     if (!options.containsKey("path")) {
       throw ErrorCode.UNSUPPORTED_FEATURE.error(
           "A stream needs a table's name or path, and Spark's built-in catalog cannot keep Serac"

@@ -15,6 +15,8 @@ public enum ErrorCode {
   CATALOG_FAILURE,
   /** A catalog or store refused the credentials, or what they were used for. */
   ACCESS_DENIED,
+  /** The jar was added to a version of Spark that it does not run on. */
+  UNSUPPORTED_SPARK_VERSION,
   UNSUPPORTED_FORMAT_VERSION,
   ENCRYPTED_TABLE,
   UNKNOWN_TRANSFORM,

@@ -1,5 +1,6 @@
 package io.serac.spark.extensions;
 
+import io.serac.spark.compat.SparkVersions;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.runtime.AbstractFunction1;
 import scala.runtime.BoxedUnit;
@@ -8,6 +9,7 @@ import scala.runtime.BoxedUnit;
 public final class SeracExtensions extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
+    SparkVersions.checkRunning();
     extensions.injectParser(SeracParser::new);
     // The parser sees a script only as a whole, before a name in it can be looked up.
     extensions.injectHintResolutionRule(ClaimStatements::parsedBySpark);
