@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.spark.sql.connector.catalog.StagedTable;
+import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriteBuilder;
 
@@ -62,6 +63,12 @@ final class StagedDefinition extends SeracTable implements StagedTable {
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
     isFromQuery = true;
     return super.newWriteBuilder(info);
+  }
+
+  /** From Spark 4.2, two of this class's interfaces give a default for it. */
+  @Override
+  public CustomTaskMetric[] reportDriverMetrics() {
+    return new CustomTaskMetric[0];
   }
 
   @Override

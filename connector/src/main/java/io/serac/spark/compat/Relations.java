@@ -18,7 +18,6 @@ import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.PartitionDirectory;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.util.HadoopFSUtils;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** What Spark's own readers make of a table or folder. */
@@ -82,7 +81,8 @@ public final class Relations {
 
   /** Whether readers pass over a file or folder of this name. */
   public static boolean isHidden(String name) {
-    return HadoopFSUtils.shouldFilterOutPathName(name)
+    return name.startsWith(".")
+        || name.endsWith("._COPYING_")
         || (name.startsWith("_") && !name.contains("="));
   }
 

@@ -5,6 +5,7 @@ import io.serac.core.error.SeracException;
 import io.serac.core.metadata.ColumnStats;
 import io.serac.core.type.Field;
 import io.serac.core.type.Type;
+import io.serac.spark.compat.SpatialBytes;
 import io.serac.spark.convert.SparkTypes;
 import io.serac.spark.convert.SparkValues;
 import io.serac.spark.convert.Spatial;
@@ -120,8 +121,8 @@ public final class WrittenField {
         switch (kind) {
           case STRING -> source.getUTF8String(index).getBytes();
           case UUID -> SparkValues.parseUuid(source.getUTF8String(index)).array();
-          case GEOMETRY -> withoutHeader(source.getGeometry(index).getBytes());
-          case GEOGRAPHY -> withoutHeader(source.getGeography(index).getBytes());
+          case GEOMETRY -> withoutHeader(SpatialBytes.GEOMETRY.of(source, index));
+          case GEOGRAPHY -> withoutHeader(SpatialBytes.GEOGRAPHY.of(source, index));
           default -> source.getBinary(index);
         };
     if (field.type() instanceof Type.Fixed fixed && fixed.length() != value.length) {

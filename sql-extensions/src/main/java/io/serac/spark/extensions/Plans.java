@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.apache.spark.sql.catalyst.plans.logical.AppendData;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 import org.apache.spark.sql.catalyst.plans.logical.WriteDelta;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
@@ -38,6 +39,15 @@ final class Plans {
     return write.operation() instanceof RowChange change ? Optional.of(change) : Optional.empty();
   }
 
+  /** The target of an append, or of a MERGE that only inserts, which has its own node from 4.2. */
+  static Optional<DataSourceV2Relation> appendedTo(LogicalPlan plan) {
+    return plan instanceof V2WriteCommand write
+            && (write instanceof AppendData || plan.nodeName().equals("InsertOnlyMerge"))
+            && write.table() instanceof DataSourceV2Relation target
+        ? Optional.of(target)
+        : Optional.empty();
+  }
+
   static LogicalPlan withChildren(LogicalPlan plan, LogicalPlan... children) {
     return plan.withNewChildren(seq(List.of(children)));
   }
@@ -51,10 +61,11 @@ final class Plans {
   /**
    * An append, with another table in place of {@code table} as its target and wherever it reads it.
    */
-  static LogicalPlan withTable(AppendData append, Table table, Table other) {
+  static LogicalPlan retargeted(LogicalPlan append, Table table, Table other) {
+    LogicalPlan target = appendedTo(append).orElseThrow();
     return withChildren(
-        replacing(append, append.table(), withTable((LogicalPlan) append.table(), table, other)),
-        withTable(append.query(), table, other));
+        replacing(append, target, withTable(target, table, other)),
+        withTable(append.children().head(), table, other));
   }
 
   private static LogicalPlan withTable(LogicalPlan plan, Table table, Table other) {

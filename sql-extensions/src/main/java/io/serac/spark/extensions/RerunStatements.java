@@ -6,7 +6,6 @@ import io.serac.spark.table.SeracTable;
 import java.util.function.Function;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
-import org.apache.spark.sql.catalyst.plans.logical.AppendData;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
 import org.apache.spark.sql.catalyst.plans.logical.WriteDelta;
@@ -31,6 +30,7 @@ final class RerunStatements extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     LogicalPlan root = plan instanceof WithCTE definitions ? definitions.plan() : plan;
+    DataSourceV2Relation appended = Plans.appendedTo(root).orElse(null);
     if (root instanceof WriteDelta write
         && write.originalTable() instanceof DataSourceV2Relation target
         && target.table() instanceof SeracTable stale) {
@@ -43,10 +43,8 @@ final class RerunStatements extends Rule<LogicalPlan> {
             change.restartOn(fresh.guardedFor(change.command()));
             return Plans.replacing(write, target, Plans.replacing(target, stale, fresh));
           });
-    } else if (root instanceof AppendData append
-        && append.table() instanceof DataSourceV2Relation target
-        && target.table() instanceof InsertOnlyTarget stale) {
-      arm(plan, root, target, fresh -> Plans.withTable(append, stale, stale.at(fresh.loaded())));
+    } else if (appended != null && appended.table() instanceof InsertOnlyTarget stale) {
+      arm(plan, root, appended, fresh -> Plans.retargeted(root, stale, stale.at(fresh.loaded())));
     }
     return plan;
   }

@@ -12,12 +12,12 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.LeftAnti$;
-import org.apache.spark.sql.catalyst.plans.logical.AppendData;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.MergeRows;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 import org.apache.spark.sql.catalyst.plans.logical.WriteDelta;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.connector.write.RowLevelOperation;
@@ -38,7 +38,7 @@ final class TrackMergeReads extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     LogicalPlan deltas = Plans.rewrite(plan, WriteDelta.class, write -> trackDelta(plan, write));
-    return Plans.rewrite(deltas, AppendData.class, append -> trackInsertOnly(plan, append));
+    return Plans.rewrite(deltas, LogicalPlan.class, node -> trackInsertOnly(plan, node));
   }
 
   private LogicalPlan trackDelta(LogicalPlan statement, WriteDelta write) {
@@ -61,9 +61,9 @@ final class TrackMergeReads extends Rule<LogicalPlan> {
         });
   }
 
-  private LogicalPlan trackInsertOnly(LogicalPlan statement, AppendData append) {
-    if (!(append.table() instanceof DataSourceV2Relation target
-        && target.table() instanceof SeracTable table)) {
+  private LogicalPlan trackInsertOnly(LogicalPlan statement, LogicalPlan append) {
+    DataSourceV2Relation target = Plans.appendedTo(append).orElse(null);
+    if (target == null || !(target.table() instanceof SeracTable table)) {
       return append;
     }
     AtomicReference<LogicalPlan> ownTarget = new AtomicReference<>(target);
@@ -104,8 +104,7 @@ final class TrackMergeReads extends Rule<LogicalPlan> {
     }
     // WHEN NOT MATCHED BY SOURCE reads the rows of every key.
     boolean leadsToJoin =
-        plan instanceof WriteDelta
-            || plan instanceof AppendData
+        plan instanceof V2WriteCommand
             || plan instanceof Project
             || plan instanceof Filter
             || (plan instanceof MergeRows merge

@@ -1,6 +1,7 @@
 package io.serac.spark.parquet.write;
 
 import io.serac.core.type.Type;
+import io.serac.spark.compat.SpatialBytes;
 import io.serac.spark.convert.SparkValues;
 import io.serac.spark.convert.Spatial;
 import io.serac.spark.stored.WrittenField;
@@ -118,8 +119,8 @@ final class ValueCopier {
               .toJavaBigDecimal()
               .unscaledValue()
               .toByteArray();
-      case GEOMETRY -> source.getGeometry(index).getBytes();
-      case GEOGRAPHY -> source.getGeography(index).getBytes();
+      case GEOMETRY -> SpatialBytes.GEOMETRY.of(source, index);
+      case GEOGRAPHY -> SpatialBytes.GEOGRAPHY.of(source, index);
       default -> source.getBinary(index);
     };
   }
