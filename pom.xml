@@ -37,6 +37,7 @@
 
     <spark.version>4.1.4</spark.version>
     <iceberg.version>1.12.0</iceberg.version>
+    <delta.version>4.4.1</delta.version>
     <auto-service.version>1.1.1</auto-service.version>
     <!-- Unit tests run unshaded beside Spark, so these follow the versions that Spark ships. -->
     <antlr.version>4.13.1</antlr.version>

@@ -14,7 +14,6 @@
   <description>Serac beside Iceberg and Delta Lake, and JMH benchmarks of the Parquet encoders and decoders.</description>
 
   <properties>
-    <delta.version>4.4.1</delta.version>
     <jmh.version>1.37</jmh.version>
     <jars>${project.build.directory}/jars</jars>
   </properties>

@@ -80,6 +80,13 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <execution>
+            <configuration>
+              <excludes>**/compatibility/*</excludes>
+            </configuration>
+          </execution>
+        </executions>
         <configuration>
           <systemPropertyVariables>
             <serac.long>${serac.long}</serac.long>
@@ -132,6 +139,119 @@
           <scope>test</scope>
         </dependency>
       </dependencies>
+    </profile>
+    <!--
+      The jar and the tests that this build made, on other class paths. Iceberg's runtime fits only Spark 4.1, so on
+      the others its plain library opens the tables' metadata. Where that and Spark want different versions of a
+      library, Maven warns and takes Spark's, which is listed first.
+    -->
+    <profile>
+      <id>compatibility</id>
+      <properties>
+        <built.for.one.spark>org.apache.iceberg:*,org.apache.hadoop:*</built.for.one.spark>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>spark-4.2</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <includesFile>src/test/resources/every-spark.txt</includesFile>
+                  <classpathDependencyScopeExclude>compile</classpathDependencyScopeExclude>
+                  <classpathDependencyExcludes>${built.for.one.spark}</classpathDependencyExcludes>
+                  <systemPropertyVariables>
+                    <serac.spark>4.2.1</serac.spark>
+                  </systemPropertyVariables>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.apache.spark</groupId>
+                      <artifactId>spark-hive_2.13</artifactId>
+                      <version>4.2.1</version>
+                    </dependency>
+                    <dependency>
+                      <groupId>org.apache.iceberg</groupId>
+                      <artifactId>iceberg-core</artifactId>
+                      <version>${iceberg.version}</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                  <reportNameSuffix>spark-4.2</reportNameSuffix>
+                </configuration>
+              </execution>
+              <execution>
+                <id>spark-4.3</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <includesFile>src/test/resources/every-spark.txt</includesFile>
+                  <classpathDependencyScopeExclude>compile</classpathDependencyScopeExclude>
+                  <classpathDependencyExcludes>${built.for.one.spark}</classpathDependencyExcludes>
+                  <systemPropertyVariables>
+                    <serac.spark>4.3.0</serac.spark>
+                  </systemPropertyVariables>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.apache.spark</groupId>
+                      <artifactId>spark-hive_2.13</artifactId>
+                      <version>4.3.0</version>
+                    </dependency>
+                    <dependency>
+                      <groupId>org.apache.iceberg</groupId>
+                      <artifactId>iceberg-core</artifactId>
+                      <version>${iceberg.version}</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                  <reportNameSuffix>spark-4.3</reportNameSuffix>
+                </configuration>
+              </execution>
+              <execution>
+                <id>spark-4.0</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <includes>**/UnsupportedSparkIT.java</includes>
+                  <classpathDependencyScopeExclude>compile</classpathDependencyScopeExclude>
+                  <classpathDependencyExcludes>${built.for.one.spark}</classpathDependencyExcludes>
+                  <systemPropertyVariables>
+                    <serac.spark>4.0.1</serac.spark>
+                  </systemPropertyVariables>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.apache.spark</groupId>
+                      <artifactId>spark-sql_2.13</artifactId>
+                      <version>4.0.1</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                  <reportNameSuffix>spark-4.0</reportNameSuffix>
+                </configuration>
+              </execution>
+              <execution>
+                <id>delta</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <includes>**/BesideDeltaIT.java</includes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>io.delta</groupId>
+                      <artifactId>delta-spark_4.1_2.13</artifactId>
+                      <version>${delta.version}</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                  <reportNameSuffix>delta</reportNameSuffix>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

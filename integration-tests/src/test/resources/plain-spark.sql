@@ -20,6 +20,7 @@ INSERT INTO stored VALUES (7)
 CREATE VIEW seen AS SELECT a + 1 b FROM stored
 SELECT * FROM seen
 SHOW VIEWS
+SET spark.sql.dropTableOnView.enabled = false
 DROP TABLE seen -- fails
 CREATE FUNCTION shout AS 'org.apache.hadoop.hive.ql.udf.generic.GenericUDFUpper'
 SELECT shout('a')

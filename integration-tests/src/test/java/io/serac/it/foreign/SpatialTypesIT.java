@@ -25,7 +25,8 @@ class SpatialTypesIT {
         "INSERT INTO t VALUES (%d, CAST(st_setsrid(st_geomfromwkb(X'%2$s'), 3857) AS GEOMETRY(3857)), st_geogfromwkb(X'%2$s')), (0, NULL, NULL)";
 
     lake.run(Engine.SERAC, insert.formatted(1, POINT));
-    lake.run(Engine.ICEBERG, insert.formatted(2, POINT));
+    lake.run(
+        SharedSpark.WITHOUT_ICEBERG ? Engine.SERAC : Engine.ICEBERG, insert.formatted(2, POINT));
     lake.run(Engine.SERAC, "DELETE FROM t WHERE id = 0");
 
     assertThat(

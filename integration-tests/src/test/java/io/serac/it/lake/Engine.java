@@ -8,7 +8,10 @@ import org.apache.spark.sql.SparkSession;
 public enum Engine {
   SERAC("io.serac.spark.SeracCatalog", Map.of("type", "filesystem")),
   ICEBERG(
-      "org.apache.iceberg.spark.SparkCatalog", Map.of("type", "hadoop", "cache-enabled", "false"));
+      SharedSpark.WITHOUT_ICEBERG
+          ? AbsentCatalog.class.getName()
+          : "org.apache.iceberg.spark.SparkCatalog",
+      Map.of("type", "hadoop", "cache-enabled", "false"));
 
   private final String catalogClass;
   private final Map<String, String> options;

@@ -49,7 +49,9 @@ public final class Lake {
   /** Both engines find the same tables and refs, and in each the same columns, rows and lineage. */
   public void assertEnginesAgree() {
     List<String> names = tableNames(Engine.SERAC);
-    assertThat(tableNames(Engine.ICEBERG)).isEqualTo(names);
+    if (!SharedSpark.WITHOUT_ICEBERG) {
+      assertThat(tableNames(Engine.ICEBERG)).isEqualTo(names);
+    }
     for (String name : names) {
       Table table = load(name);
       assertWhole(name);
@@ -79,6 +81,9 @@ public final class Lake {
   /** The rows of a query that must give the same result through both engines. */
   public List<String> agreedRows(String sql) {
     Result ours = query(Engine.SERAC, sql);
+    if (SharedSpark.WITHOUT_ICEBERG) {
+      return ours.rows();
+    }
     Result theirs = query(Engine.ICEBERG, sql);
     assertThat(ours.schema().sql())
         .as("Serac's columns against Iceberg's: %s", sql)

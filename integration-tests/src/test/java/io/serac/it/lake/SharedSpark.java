@@ -15,6 +15,9 @@ public final class SharedSpark implements BeforeEachCallback {
   /** Set by the Maven profile {@code long}. */
   public static final boolean LONG_RUN = Boolean.getBoolean("serac.long");
 
+  /** Set by the Maven profile {@code compatibility}: Iceberg's runtime fits only one Spark. */
+  public static final boolean WITHOUT_ICEBERG = System.getProperty("serac.spark") != null;
+
   private static final Supplier<SparkSession> ROOT = Suppliers.memoize(SharedSpark::start);
 
   @Override
@@ -46,7 +49,9 @@ public final class SharedSpark implements BeforeEachCallback {
         .config("spark.hadoop.fs.file.impl", QuickLocalFiles.class.getName())
         .config(
             "spark.sql.extensions",
-            "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions,"
+            (WITHOUT_ICEBERG
+                    ? ""
+                    : "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions,")
                 + "io.serac.spark.extensions.SeracExtensions")
         .config("spark.serac.mergePruning.minTargetRows", 0)
         .config("spark.sql.artifact.isolation.enabled", false)

@@ -24,6 +24,10 @@ record Case(String name, List<Mode> modes, boolean beyondIceberg, List<Statement
     }
   }
 
+  boolean namesIceberg() {
+    return statements.stream().anyMatch(statement -> statement.sql().contains(" iceberg."));
+  }
+
   @Override
   public String toString() {
     return name;

@@ -27,7 +27,8 @@ class SqlScriptsIT {
   static List<Arguments> runs() throws IOException {
     List<Arguments> runs = new ArrayList<>();
     for (Case each : Scripts.cases()) {
-      if (ONLY.matcher(each.name()).find()) {
+      if (ONLY.matcher(each.name()).find()
+          && !(SharedSpark.WITHOUT_ICEBERG && each.namesIceberg())) {
         for (Mode mode : modes(each)) {
           runs.add(Arguments.of(each, mode, Engine.SERAC));
           if (icebergWrites(each)) {
@@ -48,7 +49,9 @@ class SqlScriptsIT {
   }
 
   private static boolean icebergWrites(Case each) {
-    return !each.beyondIceberg() && (RUNS_ALL || each.name().hashCode() % 4 == 0);
+    return !SharedSpark.WITHOUT_ICEBERG
+        && !each.beyondIceberg()
+        && (RUNS_ALL || each.name().hashCode() % 4 == 0);
   }
 
   @ParameterizedTest(name = "{0} [{1}, written by {2}]")
@@ -59,7 +62,9 @@ class SqlScriptsIT {
         "%s [%s, written by %s]".formatted(each, mode, writer),
         () -> {
           each.run(lake, writer);
-          lake.assertEnginesAgree();
+          if (!SharedSpark.WITHOUT_ICEBERG) {
+            lake.assertEnginesAgree();
+          }
         });
   }
 }
