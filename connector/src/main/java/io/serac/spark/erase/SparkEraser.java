@@ -112,7 +112,6 @@ public final class SparkEraser implements Eraser {
               copier.copy(List.of(new FileCopier.Input(file.withDeletes(List.of()), deleted))),
               erased);
         };
-    // Each copy needs a task of its own, since new files are named after their task.
     return Jobs.run(() -> Jobs.map(files, task));
   }
 

@@ -102,7 +102,7 @@ final class ChangeWriter implements DeltaWriter<InternalRow> {
   }
 
   private void spill(Map<String, List<RowSet>> rows) {
-    String spill = settings.sink().pathInTask("", "positions.tmp");
+    String spill = settings.sink().pathInTask("", "-positions.tmp");
     try (DataOutputStream out = new DataOutputStream(settings.sink().storage().create(spill))) {
       for (Map.Entry<UTF8String, Positions> file : deleted.entrySet()) {
         int start = out.size();

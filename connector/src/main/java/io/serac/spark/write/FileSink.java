@@ -44,8 +44,8 @@ public record FileSink(
     implements Serializable {
   private static final PartitionSpec NO_SPEC = new PartitionSpec(-1, List.of());
 
-  /** Stands for the attempt's id where the driver writes a file itself. */
-  private static final AtomicLong DRIVER_FILES = new AtomicLong();
+  /** Counts this process's files, since a task may have several writers on one sink. */
+  private static final AtomicLong FILES = new AtomicLong();
 
   public static FileSink of(LoadedTable table, CaseInsensitiveStringMap options, Field... lineage) {
     TableMetadata metadata = table.metadata();
@@ -99,17 +99,18 @@ public record FileSink(
             targetSize);
   }
 
-  /** A path that no other task, nor another attempt at this one, will use. */
+  /** A path that no other call gives: not in this task, another attempt at it, or the driver. */
   public String pathInTask(String subfolder, String suffix) {
     TaskContext task = TaskContext.get();
     return paths.pathOf(
         subfolder,
         String.format(
             Locale.ROOT,
-            "%05d-%d-%s-%s",
+            "%05d-%s-%s-%05d%s",
             task == null ? 0 : task.partitionId(),
-            task == null ? DRIVER_FILES.incrementAndGet() : task.taskAttemptId(),
+            task == null ? "driver" : task.taskAttemptId(),
             writeId,
+            FILES.incrementAndGet(),
             suffix));
   }
 }

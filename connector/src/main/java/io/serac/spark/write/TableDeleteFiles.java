@@ -14,12 +14,14 @@ import io.serac.spark.format.FileFormats;
 import io.serac.spark.read.DeletedRows;
 import io.serac.spark.read.FileSource;
 import io.serac.spark.source.LoadedTable;
+import io.serac.spark.source.Setting;
 import io.serac.spark.storage.SparkStorage;
 import io.serac.spark.stored.FileSettings;
 import io.serac.spark.stored.FileWriter;
 import io.serac.spark.stored.WrittenFile;
 import java.util.List;
 import java.util.Set;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -53,9 +55,21 @@ public record TableDeleteFiles(
             format(),
             new Schema(0, COLUMNS, Set.of()),
             WriteOptions.fileProperties(table, options, format()));
-    return files.stream().mapToLong(file -> file.rows().size()).sum() <= MAX_POSITIONS_ON_DRIVER
+    long maxOnDriver =
+        Math.min(MAX_POSITIONS_ON_DRIVER, Setting.fromSession(WriteOptions.MAX_DRIVER_POSITIONS));
+    return files.stream().mapToLong(file -> file.rows().size()).sum() <= maxOnDriver
         ? Workers.map(Workers.shared(), files, file -> write(storage, settings, file))
-        : Jobs.map(files, file -> write(storage, settings, file));
+        : Jobs.map(files, file -> write(storage, settings, ofThisAttempt(file)));
+  }
+
+  /** Spark may run a task again, or twice at once. */
+  private static PositionDeletes ofThisAttempt(PositionDeletes file) {
+    int name = file.path().lastIndexOf('/') + 1;
+    String path =
+        new StringBuilder(file.path())
+            .insert(name, TaskContext.get().taskAttemptId() + "-")
+            .toString();
+    return new PositionDeletes(path, file.dataFile(), file.rows());
   }
 
   private static ContentFile write(

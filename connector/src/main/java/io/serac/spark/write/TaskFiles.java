@@ -11,7 +11,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.spark.SparkEnv;
@@ -130,11 +129,7 @@ public final class TaskFiles implements AutoCloseable {
           sink.spec().isUnpartitioned()
               ? ""
               : Locations.partitionPath(sink.spec(), sink.partitionType(), partition) + "/";
-      String path =
-          sink.pathInTask(
-              subfolder,
-              String.format(
-                  Locale.ROOT, "%05d%s", created.size() + 1, sink.settings().format().extension()));
+      String path = sink.pathInTask(subfolder, sink.settings().format().extension());
       created.add(path);
       file =
           new OpenFile(

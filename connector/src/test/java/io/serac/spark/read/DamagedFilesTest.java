@@ -37,8 +37,7 @@ class DamagedFilesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {"00001.parquet", "-deletes.parquet", "-m.avro", "/snap-", "v3.metadata.json"})
+  @ValueSource(strings = {"/00000-", "-deletes.parquet", "-m.avro", "/snap-", "v3.metadata.json"})
   void namesTheFile(String kind, @TempDir Path warehouse) throws IOException {
     Lake lake = Lake.in(warehouse);
     lake.run(

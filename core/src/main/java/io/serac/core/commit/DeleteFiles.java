@@ -19,7 +19,7 @@ public interface DeleteFiles {
   /** Writes format 2 position delete files, and describes them in the same order. */
   List<ContentFile> write(List<PositionDeletes> files);
 
-  /** A file to write at {@code path}, which deletes {@code rows} of one data file. */
+  /** A file to write at or beside {@code path}, which deletes {@code rows} of one data file. */
   record PositionDeletes(String path, ContentFile dataFile, Positions rows)
       implements Serializable {}
 }

@@ -109,7 +109,9 @@ final class RowMarker {
                     staging.newPath(paths, "-deletes" + deleteFiles.format().extension()),
                     file,
                     rows)));
-    return deleteFiles.write(planned);
+    List<ContentFile> written = deleteFiles.write(planned);
+    written.forEach(file -> staging.track(file.path()));
+    return written;
   }
 
   private Replacing replacing(PlannedFile file) {

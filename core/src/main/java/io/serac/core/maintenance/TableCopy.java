@@ -147,11 +147,14 @@ public record TableCopy(
             files,
             100L * files.size(),
             (storage, file) -> {
+              Draft draft = Draft.of(storage, paths.stagedAt(file.path()));
               if (!file.isVector()) {
-                return rewriter.rewrite(file, paths.stagedAt(file.path()), paths);
+                DeleteFile rewritten = rewriter.rewrite(file, draft.path(), paths);
+                draft.finish();
+                return rewritten;
               }
               byte[] puffin = RelocatedJson.puffin(storage, file.path(), paths::moved);
-              storage.write(paths.stagedAt(file.path()), puffin);
+              draft.finishWith(puffin);
               return new DeleteFile(puffin.length, null);
             });
     return zip(Lists.transform(files, ContentFile::path), staged);
@@ -188,7 +191,7 @@ public record TableCopy(
               String path = job.entries().manifest().path();
               byte[] bytes = RelocatedAvro.manifest(storage, path, paths::moved, job.deletes());
               if (job.isNew()) {
-                storage.write(paths.stagedAt(path), bytes);
+                Draft.of(storage, paths.stagedAt(path)).finishWith(bytes);
               }
               return (long) bytes.length;
             });
