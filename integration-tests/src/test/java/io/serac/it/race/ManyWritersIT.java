@@ -6,7 +6,7 @@ import io.serac.it.lake.Engine;
 import io.serac.it.lake.Lake;
 import io.serac.it.lake.Mode;
 import io.serac.it.lake.SharedSpark;
-import java.lang.management.ManagementFactory;
+import io.serac.it.process.Jvm;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -56,15 +56,8 @@ class ManyWritersIT {
     List<Process> writers = new ArrayList<>();
     try {
       for (int writer = 0; writer < WRITERS; writer++) {
-        List<String> command =
-            new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java"));
-        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        command.add("-Dlog4j2.configurationFile=" + System.getProperty("log4j2.configurationFile"));
-        command.addAll(List.of("-Xmx1g", "-cp", System.getProperty("java.class.path")));
-        command.addAll(
-            List.of(ManyWritersIT.class.getName(), folder.toString(), String.valueOf(writer)));
         writers.add(
-            new ProcessBuilder(command)
+            Jvm.running(ManyWritersIT.class, folder.toString(), String.valueOf(writer))
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve(writer + ".log").toFile())
                 .start());

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.storage.Storage;
 import io.serac.it.lake.SharedSpark;
+import io.serac.it.process.Jvm;
 import io.serac.it.servers.S3Proxy.Reply;
 import io.serac.spark.storage.S3Storage;
 import java.io.IOException;
@@ -124,18 +125,7 @@ class S3CommitsIT {
   }
 
   private Process startWriter(String name, int commits, Path log) throws IOException {
-    return new ProcessBuilder(
-            System.getProperty("java.home") + "/bin/java",
-            "-Xmx512m",
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "-Dlog4j2.configurationFile=" + System.getProperty("log4j2.configurationFile"),
-            "-cp",
-            System.getProperty("java.class.path"),
-            Appender.class.getName(),
-            folder,
-            name,
-            String.valueOf(commits))
+    return Jvm.running(Appender.class, folder, name, String.valueOf(commits))
         .redirectErrorStream(true)
         .redirectOutput(log.toFile())
         .start();

@@ -2,6 +2,7 @@ package io.serac.it.servers;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -59,6 +60,11 @@ public final class Servers {
   /** A Python that has PyIceberg. */
   public static String python() {
     return variable("SERAC_PYTHON");
+  }
+
+  /** A distribution of Spark, with its scripts. */
+  public static Path sparkHome() {
+    return Path.of(variable("SERAC_SPARK_HOME"));
   }
 
   private static String variable(String name) {
