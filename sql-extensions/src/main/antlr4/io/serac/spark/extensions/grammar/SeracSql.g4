@@ -106,5 +106,5 @@ SPACE : [\p{White_Space}]+ -> skip ;
 WORD options { caseInsensitive = false; } : [\p{L}0-9_]+ ;
 QUOTED : '`' (~'`' | '``')* '`' ;
 LINE_COMMENT : '--' ('\\\n' | ~[\r\n])* -> skip ;
-BLOCK_COMMENT : '/*' (BLOCK_COMMENT | .)*? '*/' -> skip ;
+COMMENT_START : '/*' ; // CommentSkipper takes it from here
 OTHER : . ;
