@@ -34,6 +34,9 @@ public final class DeletionVectors {
   /** A blob is a length, then the magic and the bitmap, then a checksum of those two. */
   private static final int FRAME = 2 * Integer.BYTES;
 
+  /** For a longer vector, the storage is asked for the file's length before memory is spent. */
+  private static final long TRUSTED_LENGTH = 32 << 20;
+
   private DeletionVectors() {}
 
   /** Reads a vector with one ranged read: its entry says where it lies, so the footer is spared. */
@@ -44,7 +47,8 @@ public final class DeletionVectors {
       throw StorageErrors.corrupt(vector.path(), "its manifest does not say where the vector lies");
     }
     byte[] blob;
-    try (InputFile file = storage.open(vector.path(), vector.sizeInBytes())) {
+    long fileLength = length > TRUSTED_LENGTH ? Storage.UNKNOWN_LENGTH : vector.sizeInBytes();
+    try (InputFile file = storage.open(vector.path(), fileLength)) {
       blob = file.read(offset, length);
     }
     try {

@@ -2,8 +2,11 @@ package io.serac.core.codec;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,10 +16,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.error.SeracException;
 import io.serac.core.storage.StorageErrors;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
@@ -27,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,8 +35,16 @@ import org.jspecify.annotations.Nullable;
  * are taken out of an object as they are read, which leaves those that Serac does not know.
  */
 final class Json {
+  /** A document is in memory already, and any property that could be set must be read again. */
+  private static final StreamReadConstraints LIMITS =
+      StreamReadConstraints.builder()
+          .maxNameLength(Integer.MAX_VALUE)
+          .maxStringLength(Integer.MAX_VALUE)
+          .build();
+
   private static final ObjectMapper MAPPER =
-      new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+      new ObjectMapper(JsonFactory.builder().streamReadConstraints(LIMITS).build())
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
   private final Source source;
   private final JsonNode node;
@@ -63,17 +71,19 @@ final class Json {
 
   /** Parses a document, which may be compressed with gzip. */
   static Json parse(Source source, byte[] bytes) {
-    boolean gzip = bytes.length > 2 && bytes[0] == 0x1f && bytes[1] == (byte) 0x8b;
-    InputStream raw = new ByteArrayInputStream(bytes);
-    try (InputStream in = gzip ? new GZIPInputStream(raw, 1 << 14) : raw) {
-      return new Json(source, MAPPER.readTree(in), null, "the document");
+    try {
+      byte[] plain = Gzip.isCompressed(bytes) ? Gzip.expand(source.name(), bytes) : bytes;
+      return new Json(source, MAPPER.readTree(plain), null, "the document");
     } catch (StreamConstraintsException e) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
           e, "Cannot read %s: %s.", source.name(), e.getOriginalMessage());
+    } catch (JsonProcessingException e) {
+      int line = requireNonNullElse(e.getLocation(), JsonLocation.NA).getLineNr();
+      throw source
+          .error()
+          .apply("it is not JSON at line " + line + " (" + e.getOriginalMessage() + ")");
     } catch (IOException e) {
-      String fault =
-          e instanceof JsonProcessingException bad ? bad.getOriginalMessage() : e.toString();
-      throw source.error().apply("it is not JSON (" + fault + ")");
+      throw source.error().apply("it is not JSON (" + e + ")");
     }
   }
 
@@ -115,7 +125,8 @@ final class Json {
 
   /** The members that were not taken, as a JSON object; null if there are none. */
   @Nullable String rest() {
-    return object().isEmpty() ? null : node.toString();
+    // Unlike toString, the generator escapes half of a surrogate pair, which has no UTF-8.
+    return object().isEmpty() ? null : writeText(out -> out.writeTree(node));
   }
 
   /** For a change that must leave all else as it is. */

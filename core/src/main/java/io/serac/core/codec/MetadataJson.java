@@ -14,10 +14,7 @@ import io.serac.core.metadata.TableMetadata.MetadataLogEntry;
 import io.serac.core.metadata.TableMetadata.SnapshotLogEntry;
 import io.serac.core.storage.Storage;
 import io.serac.core.type.Schema;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -25,7 +22,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.zip.GZIPOutputStream;
 
 /** Table metadata files, of every format version. */
 public final class MetadataJson {
@@ -58,17 +54,7 @@ public final class MetadataJson {
 
   public static byte[] write(TableMetadata table, boolean gzip) {
     byte[] json = Json.write(out -> new MetadataJson(table.unknownFields()).writeTable(table, out));
-    return gzip ? gzip(json) : json;
-  }
-
-  static byte[] gzip(byte[] json) {
-    ByteArrayOutputStream compressed = new ByteArrayOutputStream();
-    try (OutputStream out = new GZIPOutputStream(compressed, 1 << 14)) {
-      out.write(json);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return compressed.toByteArray();
+    return gzip ? Gzip.compress(json) : json;
   }
 
   static int takeFormatVersion(Json document, int latest) {

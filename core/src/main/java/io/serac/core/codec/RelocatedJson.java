@@ -47,9 +47,7 @@ public final class RelocatedJson {
     }
     Iterables.removeIf(table.path("metadata-log"), entry -> !replace(entry, "metadata-file", move));
     byte[] json = Json.write(out -> out.writeTree(table));
-    return path.endsWith(".gz.metadata.json") || path.endsWith(".gz")
-        ? MetadataJson.gzip(json)
-        : json;
+    return path.endsWith(".gz.metadata.json") || path.endsWith(".gz") ? Gzip.compress(json) : json;
   }
 
   /** Only the footer names data files, so every vector keeps its offset. */

@@ -13,10 +13,8 @@ import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -61,9 +59,9 @@ public final class RowMovesFile {
     if (path == null) {
       return List.of();
     }
-    try (InputStream zipped =
-        new GZIPInputStream(new ByteArrayInputStream(storage.read(path, Storage.UNKNOWN_LENGTH)))) {
-      DataInputStream in = new DataInputStream(new ByteArrayInputStream(zipped.readAllBytes()));
+    try {
+      byte[] plain = Gzip.expand(path, storage.read(path, Storage.UNKNOWN_LENGTH));
+      DataInputStream in = new DataInputStream(new ByteArrayInputStream(plain));
       List<RowMoves> groups = new ArrayList<>();
       for (int left = in.readInt() == VERSION ? in.readInt() : 0; left > 0; left--) {
         groups.add(readGroup(in));

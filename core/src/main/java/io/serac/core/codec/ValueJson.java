@@ -97,6 +97,8 @@ final class ValueJson {
   }
 
   private static BigDecimal parseDecimal(Type.Decimal type, String text) {
+    // Parsing takes time in the square of the digits.
+    Preconditions.checkArgument(text.length() <= 1000);
     BigDecimal value = new BigDecimal(text);
     // Rescaling 1E+999999999 would take all the memory there is.
     Preconditions.checkArgument(Math.abs((long) value.scale() - type.scale()) <= 100);

@@ -2,6 +2,7 @@ package io.serac.core.keyed;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.serac.core.codec.Gzip;
 import io.serac.core.error.SeracException;
 import io.serac.core.storage.Storage;
 import io.serac.core.storage.StorageErrors;
@@ -11,12 +12,10 @@ import java.io.DataInput;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -71,10 +70,9 @@ record RunFile(String path, String encoding, long sequenceNumber, Run run) {
         KNOWN.get(
             path,
             absent -> {
-              try (InputStream zipped =
-                  new GZIPInputStream(
-                      new ByteArrayInputStream(storage.read(path, file.length())))) {
-                DataInput in = new DataInputStream(new ByteArrayInputStream(zipped.readAllBytes()));
+              try {
+                byte[] plain = Gzip.expand(path, storage.read(path, file.length()));
+                DataInput in = new DataInputStream(new ByteArrayInputStream(plain));
                 return in.readInt() == VERSION ? decode(folder, path, in) : null;
               } catch (IOException | SeracException e) {
                 LOG.info("The record index does without {}: {}", path, e.toString());

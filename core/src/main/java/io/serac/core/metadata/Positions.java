@@ -17,9 +17,6 @@ import org.roaringbitmap.RoaringBitmap;
 public final class Positions implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  /** Given a buffer of this size, Roaring reads whole containers and not single bytes. */
-  private static final int CONTAINER_BYTES = 8192;
-
   /** The low 32 bits of each position, by its high 32 bits. No bitmap is empty. */
   private final TreeMap<Integer, RoaringBitmap> bitmaps = new TreeMap<>();
 
@@ -129,10 +126,14 @@ public final class Positions implements Serializable {
 
   public static Positions readFrom(DataInput in) throws IOException {
     Positions set = new Positions();
+    int lastHigh = -1;
     for (long left = Long.reverseBytes(in.readLong()); left > 0; left--) {
       int high = Integer.reverseBytes(in.readInt());
-      RoaringBitmap bitmap = new RoaringBitmap();
-      bitmap.deserialize(in, new byte[CONTAINER_BYTES]);
+      if (high <= lastHigh) {
+        throw new IOException("the bitmaps of a set of positions are out of order");
+      }
+      lastHigh = high;
+      RoaringBitmap bitmap = Bitmaps.read(in);
       if (!bitmap.isEmpty()) {
         set.bitmaps.put(high, bitmap);
       }

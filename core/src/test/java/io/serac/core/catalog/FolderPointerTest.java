@@ -97,7 +97,20 @@ class FolderPointerTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"1", "3\n", "99", "0", "-1", "", "two", "99999999999999999999", "absent"})
+  @ValueSource(
+      strings = {
+        "1",
+        "3\n",
+        " 3 \r\n",
+        "\uFEFF3",
+        "99",
+        "0",
+        "-1",
+        "",
+        "two",
+        "99999999999999999999",
+        "absent"
+      })
   void findsTheLatestVersionWhateverTheHintSays(String hint) throws IOException {
     commit(rival, set("k", "v"));
     TableMetadata third = commit(rival, set("k", "w"));

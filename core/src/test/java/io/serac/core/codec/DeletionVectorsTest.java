@@ -124,18 +124,26 @@ class DeletionVectorsTest {
     }
   }
 
+  /** Each changes one byte of a bitmap, counted from its end, and leaves its size as it was. */
+  @Test
+  void aRightChecksumDoesNotExcuseAnUnsoundBitmap() throws IOException {
+    assertUnsound(Positions.of(1, 9), 2, 1);
+    assertUnsound(Positions.of(1, 1 << 16), 16, 0);
+    assertUnsound(Positions.of(1, 1L << 32), 22, 0);
+    assertUnsound(new Positions().complement(0, 1000), 3, 0xFF);
+    assertUnsound(Positions.of(LongStream.range(0, 5000).map(row -> 2 * row).toArray()), 1, 1);
+  }
+
+  private static void assertUnsound(Positions positions, int fromEnd, int value)
+      throws IOException {
+    byte[] bitmap = Vectors.bitmapOf(positions);
+    bitmap[bitmap.length - fromEnd] = (byte) value;
+    assertFails(
+        ErrorCode.CORRUPT_FILE, () -> Vectors.read(bitmap, positions.size()), "out of order");
+  }
+
   private static ContentFile vector(String path, long count, long offset, long length)
       throws IOException {
-    return ContentFile.written(
-        ContentFile.Content.POSITION_DELETES,
-        path,
-        ContentFile.Format.PUFFIN,
-        Partition.of(0),
-        count,
-        Files.size(Path.of(path)),
-        Map.of(),
-        List.of(),
-        null,
-        new ContentFile.Deletes(List.of(), "/a", offset, length));
+    return Vectors.entry(path, Files.size(Path.of(path)), count, offset, length);
   }
 }

@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class MetadataJsonTest {
   private static final ObjectMapper MAPPER = new ObjectMapper();
   private static final String FILE = "/t/metadata/v1.metadata.json";
-  private static final String TABLE =
+  static final String TABLE =
       """
       {"format-version": 3, "table-uuid": "9c12d441-03fe-4693-9a96-a0705ddf69c1", "location": "/t",
        "last-sequence-number": 1, "last-updated-ms": 20, "last-column-id": 3, "next-row-id": 4, "x": {"y": [1.5]},

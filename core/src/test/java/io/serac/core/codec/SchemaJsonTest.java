@@ -106,6 +106,13 @@ class SchemaJsonTest {
   }
 
   @Test
+  void refusesADecimalThatWouldTakeMinutesToParse() {
+    String digits = "0".repeat(1000) + "1";
+    String text = column("\"decimal(9,2)\"", ", \"write-default\": \"" + digits + '"');
+    assertFails(ErrorCode.INVALID_SCHEMA, () -> SchemaJson.read(text), "write-default");
+  }
+
+  @Test
   void nameMappingsAreIcebergs() {
     var theirs = MappingUtil.create(SchemaParser.fromJson(nested(3)));
     NameMapping ours = NameMappingJson.read(NameMappingParser.toJson(theirs));

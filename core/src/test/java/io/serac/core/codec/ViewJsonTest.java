@@ -22,7 +22,7 @@ import org.apache.iceberg.view.ViewMetadataParser;
 import org.junit.jupiter.api.Test;
 
 class ViewJsonTest {
-  private static final String FOREIGN =
+  static final String FOREIGN =
       """
       {"view-uuid": "0c9f6d1e-52a3-4b0e-9d55-3f3a7c1e8b20", "format-version": 1, "location": "/v",
        "properties": {"comment": "c"}, "current-version-id": 4, "vendor": [1],
