@@ -40,6 +40,9 @@ import org.xerial.snappy.Snappy;
  * one that ends there, and must fetch and decompress a block to count its rows.
  */
 public final class AvroContainer {
+  /** The highest preset needs half of this, and a header may ask for 1.5 GB. */
+  private static final int MAX_XZ_KIB = 128 << 10;
+
   private final String path;
   private final FileStream stream;
   private final BinaryDecoder in;
@@ -184,7 +187,12 @@ public final class AvroContainer {
       case DataFileConstants.SNAPPY_CODEC -> unsnappy(block);
       case DataFileConstants.ZSTANDARD_CODEC -> drain(new ZstdInputStreamNoFinalizer(bytes));
       case DataFileConstants.BZIP2_CODEC -> drain(new BZip2CompressorInputStream(bytes));
-      case DataFileConstants.XZ_CODEC -> drain(new XZCompressorInputStream(bytes));
+      case DataFileConstants.XZ_CODEC ->
+          drain(
+              XZCompressorInputStream.builder()
+                  .setInputStream(bytes)
+                  .setMemoryLimitKiB(MAX_XZ_KIB)
+                  .get());
       default ->
           throw ErrorCode.UNSUPPORTED_FEATURE.error(
               "File %s is compressed with %s. Rewrite it with another codec.", path, codec);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Iterables;
+import io.serac.core.error.ErrorCode;
 import io.serac.core.type.Type;
 import io.serac.core.type.Type.Simple;
 import io.serac.spark.stored.StoredField;
@@ -18,16 +19,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Avro's types as a table's. Those that no table writes become what Spark makes of them. */
 final class AvroTypes {
+  private static final int MAX_TYPES = 200_000;
+
+  private int typeCount;
+
   private AvroTypes() {}
 
   static StoredField fromAvro(Schema schema) {
     verify(schema.getType() == Schema.Type.RECORD, "its rows are not records");
-    return field("", null, schema, 0);
+    return new AvroTypes().field("", null, schema, 0);
   }
 
-  private static StoredField field(String name, @Nullable Integer id, Schema schema, int level) {
+  private StoredField field(String name, @Nullable Integer id, Schema schema, int level) {
     // This also ends a schema that contains itself.
     io.serac.core.type.Schema.checkDepth(level);
+    // A record that is used twice at each level doubles the fields with each.
+    if (++typeCount > MAX_TYPES) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "An Avro schema has more than %d types. Rewrite the file with fewer columns.", MAX_TYPES);
+    }
     int inner = level + 1;
     return switch (schema.getType()) {
       case UNION -> union(name, id, schema, level);
@@ -60,13 +70,13 @@ final class AvroTypes {
     };
   }
 
-  private static List<StoredField> fields(Schema record, int level) {
+  private List<StoredField> fields(Schema record, int level) {
     return record.getFields().stream()
         .map(each -> field(each.name(), number(each, AvroSchemas.FIELD_ID), each.schema(), level))
         .toList();
   }
 
-  private static StoredField union(String name, @Nullable Integer id, Schema union, int level) {
+  private StoredField union(String name, @Nullable Integer id, Schema union, int level) {
     Schema single = asOneType(union);
     if (single != null) {
       return field(name, id, single, level);

@@ -7,6 +7,7 @@ import io.serac.core.error.ErrorCode;
 import io.serac.core.metadata.ColumnStats;
 import io.serac.core.metadata.ContentFile;
 import io.serac.core.storage.InputFile;
+import io.serac.core.type.Schema;
 import io.serac.spark.stored.Binding;
 import io.serac.spark.stored.Calendar;
 import io.serac.spark.stored.FileDescription;
@@ -49,6 +50,7 @@ public final class OrcFooter {
       throw ErrorCode.UNSUPPORTED_FEATURE.error(
           "File %s is encrypted, and Serac does not read encrypted ORC files.", input.path());
     }
+    checkDepth(footer.getTypesList());
     OrcUtils.isValidTypeTree(footer.getTypesList(), 0);
     schema = OrcUtils.convertTypeFromProtobuf(footer.getTypesList(), 0);
     root = OrcTypes.fromOrc(schema);
@@ -62,6 +64,18 @@ public final class OrcFooter {
       position += stripe.getNumberOfRows();
     }
     verify(position == footer.getNumberOfRows(), "its stripes do not add up to its row count");
+  }
+
+  /** ORC's own check recurses. It goes only from a type to later ones, which are its children. */
+  private static void checkDepth(List<OrcProto.Type> types) {
+    int[] levels = new int[types.size()];
+    for (int id = 0; id < levels.length; id++) {
+      Schema.checkDepth(levels[id]);
+      for (int child : types.get(id).getSubtypesList()) {
+        verify(child > id && child < levels.length, "its types do not form a tree");
+        levels[child] = Math.max(levels[child], levels[id] + 1);
+      }
+    }
   }
 
   /** Reads the footer alone. */

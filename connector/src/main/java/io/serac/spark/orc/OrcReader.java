@@ -65,9 +65,9 @@ public final class OrcReader implements BatchReader {
     } catch (IOException | RuntimeException e) {
       throw StorageErrors.corrupt(file.path(), e);
     } catch (OutOfMemoryError e) {
-      // ORC allocates what a length asks for. As a cause, this would make Spark end the executor.
+      // As a cause, this would make Spark end the executor.
       throw ErrorCode.LIMIT_EXCEEDED.error(
-          "A batch of file %s does not fit in memory: %s. If its rows are wide, lower batch-size or add memory; if not, the file is damaged.",
+          "A batch of file %s does not fit in memory: %s. Lower batch-size or add memory.",
           file.path(), e);
     }
   }

@@ -1,5 +1,6 @@
 package io.serac.spark.orc;
 
+import static com.google.common.base.Verify.verify;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.math.LongMath;
@@ -13,6 +14,7 @@ import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.OrcProto;
 import org.apache.orc.Reader;
@@ -28,6 +30,7 @@ import org.apache.orc.impl.TypeUtils;
 import org.apache.orc.impl.reader.ReaderEncryption;
 import org.apache.orc.impl.reader.StripePlanner;
 import org.apache.orc.impl.reader.tree.BatchReader;
+import org.apache.orc.impl.reader.tree.StructBatchReader;
 import org.apache.orc.impl.reader.tree.TypeReader.ReadPhase;
 import org.jspecify.annotations.Nullable;
 
@@ -36,11 +39,14 @@ import org.jspecify.annotations.Nullable;
  * itself, since ORC's record reader picks row groups by other rules than Spark's.
  */
 final class StripeScan {
+  private static final int MAX_GROUPS = 1 << 22;
+
   private final OrcFooter footer;
   private final OrcFilter filter;
   private final Iterator<OrcFooter.Stripe> stripes;
   private final boolean[] fetched;
   private final StripePlanner planner;
+  private final Claims claims;
   private final BatchReader columns;
   private final VectorizedRowBatch batch;
 
@@ -72,26 +78,28 @@ final class StripeScan {
     fetched = new boolean[schema.getMaximumId() + 1];
     read.forEach(binding -> fetched[requireNonNull(binding.source()).column()] = true);
     ReaderEncryption none = new ReaderEncryption();
-    planner =
-        new StripePlanner(schema, none, input, footer.writerVersion(), false, 1 << 30) {
-          @Override
-          public @Nullable InStream getStream(StreamName name) throws IOException {
-            InStream stream = super.getStream(name);
-            return stream == null ? null : new StrictStream(stream);
-          }
-        };
+    Supplier<StripePlanner> planners =
+        () ->
+            new StripePlanner(schema, none, input, footer.writerVersion(), false, 1 << 30) {
+              @Override
+              public @Nullable InStream getStream(StreamName name) throws IOException {
+                InStream stream = super.getStream(name);
+                return stream == null ? null : new StrictStream(stream);
+              }
+            };
+    planner = planners.get();
     Reader.Options options = new Reader.Options().include(fetched);
     boolean isProleptic = footer.isMarkedProleptic();
-    columns =
-        TreeReaderFactory.createRootReader(
-            schema,
-            new TreeReaderFactory.ReaderContext()
-                .setSchemaEvolution(new SchemaEvolution(schema, null, options))
-                .setFilterCallback(Set.of(), null)
-                .fileFormat(footer.version())
-                .useUTCTimestamp(!timestamps.inJvmZone())
-                .setProlepticGregorian(isProleptic, isProleptic && !timestamps.isForeign())
-                .setEncryption(none));
+    TreeReaderFactory.Context context =
+        new TreeReaderFactory.ReaderContext()
+            .setSchemaEvolution(new SchemaEvolution(schema, null, options))
+            .setFilterCallback(Set.of(), null)
+            .fileFormat(footer.version())
+            .useUTCTimestamp(!timestamps.inJvmZone())
+            .setProlepticGregorian(isProleptic, isProleptic && !timestamps.isForeign())
+            .setEncryption(none);
+    claims = new Claims(planners, context, fetched);
+    columns = new StructBatchReader(new CheckedReaders(context, claims).of(schema), context);
     int size = (int) Math.max(1, Math.min(request.batchSize(), footer.rowCount()));
     batch = new VectorizedRowBatch(schema.getChildren().size(), size);
     for (int i = 0; i < batch.cols.length; i++) {
@@ -135,6 +143,7 @@ final class StripeScan {
     groupRows =
         footer.stride() > 0 && stripe.layout().getIndexLength() > 0 ? footer.stride() : stripeRows;
     int groupCount = Math.toIntExact(LongMath.divide(stripeRows, groupRows, RoundingMode.UP));
+    verify(groupCount <= MAX_GROUPS, "a stripe has %s row groups", groupCount);
     Match match = filter.match(stripe);
     OrcIndex index = null;
     if (match != Match.NONE) {
@@ -156,6 +165,7 @@ final class StripeScan {
       boolean[] flags = new boolean[groupCount];
       groups.stream().forEach(group -> flags[group] = true);
       planner.readData(wanted == groupCount ? null : index, flags, false, ReadPhase.ALL);
+      claims.startStripe(stripe.layout());
       columns.startStripe(planner, ReadPhase.ALL);
     }
   }

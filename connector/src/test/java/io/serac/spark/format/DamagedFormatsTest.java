@@ -1,30 +1,21 @@
 package io.serac.spark.format;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.serac.core.error.ErrorCode;
 import io.serac.core.error.SeracException;
 import io.serac.core.metadata.ContentFile.Format;
-import io.serac.core.type.Field;
 import io.serac.core.type.NameMapping;
 import io.serac.core.type.Schema;
-import io.serac.core.type.Type;
 import io.serac.spark.vector.BatchReader;
 import io.serac.spark.vector.ReadRequest;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Random;
-import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -97,27 +88,6 @@ class DamagedFormatsTest {
     }
 
     assertThat(noticed).isGreaterThan(10);
-  }
-
-  @Test
-  void anOrcLengthBeyondAnyArrayNamesTheFile() throws IOException {
-    Schema schema = Schema.of(Field.required(1, "bytes", Type.Simple.BINARY));
-    TestFile file = TestFile.in(folder, Format.ORC);
-    file.write(
-        schema,
-        Map.of("write.orc.compression-codec", "none"),
-        Stream.of("x".repeat(1000), "y".repeat(70), "z".repeat(300))
-            .<InternalRow>map(text -> new GenericInternalRow(new Object[] {text.getBytes(UTF_8)}))
-            .toList());
-    byte[] bytes = Files.readAllBytes(file.path());
-    // The lengths follow the values. These say three times 0x2AAAAAAA.
-    int lengths = new String(bytes, ISO_8859_1).indexOf("z".repeat(300)) + 300;
-    ByteBuffer.wrap(bytes).put(lengths, (byte) 0x18).putInt(lengths + 1, 0x2AAAAAAA);
-    Files.write(file.path(), bytes);
-
-    assertThat(catchThrowable(() -> file.read(schema.struct())))
-        .hasFieldOrPropertyWithValue("code", ErrorCode.LIMIT_EXCEEDED)
-        .hasMessageContaining(file.path().toString());
   }
 
   private static void readAll(TestFile file, ReadRequest request, long recordedLength) {

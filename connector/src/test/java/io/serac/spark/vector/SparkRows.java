@@ -36,6 +36,13 @@ public final class SparkRows {
     return rows;
   }
 
+  /** Looks at every value of the first rows, and keeps none. */
+  public static void visit(BatchReader reader, Type.Struct projection, int mostRows) {
+    for (int rows = 0; rows < mostRows && reader.next(); rows += reader.batch().numRows()) {
+      reader.batch().rowIterator().forEachRemaining(row -> toValues(projection, row));
+    }
+  }
+
   public static List<Map<Integer, Object>> collect(Dataset<Row> query, Type.Struct columns) {
     return Arrays.stream(query.queryExecution().executedPlan().executeCollect())
         .map(row -> toValues(columns, row))

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.parquet.format.ColumnMetaData;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one row group: rules out what it can, then goes through the rest a window at a time. */
@@ -122,7 +123,10 @@ final class GroupScan {
   int windowSize(int batchSize) {
     long bytes = 0;
     for (LeafReader leaf : opened) {
-      bytes += chunkOf(leaf).metadata().getTotal_uncompressed_size();
+      ColumnMetaData chunk = chunkOf(leaf).metadata();
+      // Long lists of one value take no room in the file, but a slot for each entry here.
+      long listSlots = Long.BYTES * (chunk.getNum_values() - group.rows());
+      bytes += Math.max(chunk.getTotal_uncompressed_size(), listSlots);
     }
     long fitting = MAX_BATCH_BYTES * group.rows() / Math.max(1, bytes);
     return (int) Math.max(1, Math.min(batchSize, fitting));

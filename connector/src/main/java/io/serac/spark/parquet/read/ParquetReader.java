@@ -1,6 +1,7 @@
 package io.serac.spark.parquet.read;
 
 import com.google.common.collect.Maps;
+import io.serac.core.error.ErrorCode;
 import io.serac.core.storage.InputFile;
 import io.serac.core.storage.StorageErrors;
 import io.serac.spark.parquet.read.assemble.Assembler;
@@ -82,6 +83,10 @@ public final class ParquetReader implements BatchReader {
       return true;
     } catch (RuntimeException e) {
       throw StorageErrors.corrupt(file.path(), e);
+    } catch (StackOverflowError e) {
+      // Spark's builder of variants recurses with no limit.
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "A variant in file %s is nested too deeply. Leave its column out.", file.path());
     }
   }
 

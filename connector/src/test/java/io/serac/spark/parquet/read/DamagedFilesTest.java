@@ -1,6 +1,5 @@
 package io.serac.spark.parquet.read;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,18 +7,12 @@ import io.serac.core.error.ErrorCode;
 import io.serac.core.error.SeracException;
 import io.serac.core.type.Field;
 import io.serac.core.type.Type;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.parquet.format.AesGcmV1;
-import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.EncryptionAlgorithm;
-import org.apache.parquet.format.FileMetaData;
-import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.Test;
 
 class DamagedFilesTest {
@@ -51,7 +44,8 @@ class DamagedFilesTest {
   void randomDamageGivesOurOwnErrorOrReadableRows() {
     int refused = 0;
     for (int seed = 0; seed < Integer.getInteger("serac.test.seeds", 60); seed++) {
-      RandomFile file = new RandomFile(seed, 300, false);
+      RandomFile file =
+          new RandomFile(seed, 300, writer -> writer.withPageWriteChecksumEnabled(false));
       for (int i = 0; i < 60; i++) {
         byte[] damaged = file.bytes.clone();
         int at = file.random.nextInt(damaged.length);
@@ -74,69 +68,44 @@ class DamagedFilesTest {
   }
 
   @Test
-  void aHugeCountInTheFooterAllocatesNothing() {
+  void aHugeCountInTheFooterAllocatesNothing() throws IOException {
     // Field 2, a list of 2^31 - 16 structs.
     byte[] footer = {0x29, (byte) 0xFC, (byte) 0xF0, -1, -1, -1, 0x07};
 
-    assertFails(withFooter(footer), ErrorCode.CORRUPT_FILE, "FileMetaData");
+    assertFails(new EditedFile(FILE).withFooter(footer), ErrorCode.CORRUPT_FILE, "FileMetaData");
   }
 
   @Test
   void pagesThatEndEarlyAreNotAShortResult() throws IOException {
-    FileMetaData footer = footer().setNum_rows(101);
-    footer.getRow_groups().get(0).setNum_rows(101);
-    firstColumn(footer).setNum_values(101);
+    EditedFile file = new EditedFile(FILE);
+    file.footer.setNum_rows(101).getRow_groups().get(0).setNum_rows(101);
+    file.firstColumn().setNum_values(101);
 
-    assertFails(withFooter(footer), ErrorCode.CORRUPT_FILE, MemoryFile.PATH);
+    assertFails(file.bytes(), ErrorCode.CORRUPT_FILE, MemoryFile.PATH);
   }
 
   @Test
   void refusesOtherCodecsByName() throws IOException {
-    FileMetaData footer = footer();
-    firstColumn(footer).setCodec(CompressionCodec.BROTLI);
+    EditedFile file = new EditedFile(FILE);
+    file.firstColumn().setCodec(CompressionCodec.BROTLI);
 
-    assertFails(withFooter(footer), ErrorCode.UNSUPPORTED_FEATURE, "BROTLI");
+    assertFails(file.bytes(), ErrorCode.UNSUPPORTED_FEATURE, "BROTLI");
   }
 
   @Test
   void refusesEncryptionWithEitherKindOfFooter() throws IOException {
     byte[] encryptedFooter = FILE.clone();
     encryptedFooter[FILE.length - 1] = 'E';
-    FileMetaData plainFooter =
-        footer().setEncryption_algorithm(EncryptionAlgorithm.AES_GCM_V1(new AesGcmV1()));
+    EditedFile plainFooter = new EditedFile(FILE);
+    plainFooter.footer.setEncryption_algorithm(EncryptionAlgorithm.AES_GCM_V1(new AesGcmV1()));
 
     assertFails(encryptedFooter, ErrorCode.UNSUPPORTED_FEATURE, "encrypted");
-    assertFails(withFooter(plainFooter), ErrorCode.UNSUPPORTED_FEATURE, "encrypted");
+    assertFails(plainFooter.bytes(), ErrorCode.UNSUPPORTED_FEATURE, "encrypted");
   }
 
   private static void assertFails(byte[] file, ErrorCode code, String words) {
     assertThatThrownBy(() -> NUMBERS.read(file))
         .hasFieldOrPropertyWithValue("code", code)
         .hasMessageContainingAll(MemoryFile.PATH, words);
-  }
-
-  private static ColumnMetaData firstColumn(FileMetaData footer) {
-    return footer.getRow_groups().get(0).getColumns().get(0).getMeta_data();
-  }
-
-  private static FileMetaData footer() throws IOException {
-    int length = ByteBuffer.wrap(FILE).order(LITTLE_ENDIAN).getInt(FILE.length - 8);
-    return Util.readFileMetaData(new ByteArrayInputStream(FILE, FILE.length - 8 - length, length));
-  }
-
-  private static byte[] withFooter(FileMetaData footer) throws IOException {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    Util.writeFileMetaData(footer, out);
-    return withFooter(out.toByteArray());
-  }
-
-  private static byte[] withFooter(byte[] footer) {
-    return ByteBuffer.allocate(FILE.length + footer.length + 8)
-        .order(LITTLE_ENDIAN)
-        .put(FILE)
-        .put(footer)
-        .putInt(footer.length)
-        .put(FILE, 0, 4)
-        .array();
   }
 }

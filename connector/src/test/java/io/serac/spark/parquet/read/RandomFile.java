@@ -25,7 +25,7 @@ import org.apache.parquet.schema.PrimitiveType;
 
 /** A file of random rows, written with random encodings, codec, page version and sizes. */
 final class RandomFile {
-  private static final List<CompressionCodecName> CODECS =
+  static final List<CompressionCodecName> CODECS =
       List.of(
           CompressionCodecName.UNCOMPRESSED,
           CompressionCodecName.SNAPPY,
@@ -40,7 +40,11 @@ final class RandomFile {
   final List<Map<Integer, Object>> rows;
   final byte[] bytes;
 
-  RandomFile(long seed, int maxRows, boolean checksums) {
+  RandomFile(long seed, int maxRows) {
+    this(seed, maxRows, writer -> {});
+  }
+
+  RandomFile(long seed, int maxRows, ExampleFiles.Options overrides) {
     random = new Random(new SplittableRandom(seed).nextLong());
     data = new RandomData(random);
     schema = new Schema(0, data.struct(0), Set.of());
@@ -52,7 +56,10 @@ final class RandomFile {
         ExampleFiles.write(
             declare(schema.columns()),
             rows.size(),
-            writer -> configure(writer.withPageWriteChecksumEnabled(checksums)),
+            writer -> {
+              configure(writer);
+              overrides.accept(writer);
+            },
             (group, row) -> addFields(group, schema.struct(), rows.get(row)));
   }
 

@@ -27,7 +27,7 @@ class RandomFilesTest {
     spark.conf().set("spark.sql.parquet.enableVectorizedReader", false);
     spark.conf().set("spark.sql.codegen.wholeStage", false);
     for (int seed = 0; seed < 25; seed++) {
-      RandomFile file = new RandomFile(seed, 600, true);
+      RandomFile file = new RandomFile(seed, 600);
       Type.Struct columns =
           new Type.Struct(file.schema.columns().stream().filter(f -> !hasUuid(f)).toList());
       Path path = Files.write(folder.resolve(seed + ".parquet"), file.bytes);
@@ -48,7 +48,7 @@ class RandomFilesTest {
   @Test
   void returnsExactlyTheRowsAskedFor() {
     for (int seed = 0; seed < Integer.getInteger("serac.test.seeds", 150); seed++) {
-      RandomFile file = new RandomFile(seed, seed % 25 == 0 ? 12_000 : 900, true);
+      RandomFile file = new RandomFile(seed, seed % 25 == 0 ? 12_000 : 900);
       for (int i = 0; i < 8; i++) {
         RandomRequest request = new RandomRequest(file);
         Query query = request.query();

@@ -5,4 +5,9 @@ public record ByteRange(long start, long end) {
   public long length() {
     return end - start;
   }
+
+  /** False too if a damaged offset made the end overflow. */
+  boolean isWithin(long fileLength) {
+    return 0 <= start && start <= end && end <= fileLength;
+  }
 }

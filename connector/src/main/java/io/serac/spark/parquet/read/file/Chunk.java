@@ -46,8 +46,7 @@ public final class Chunk {
     }
     long values = metadata().getNum_values();
     verify(
-        range.length() >= 0
-            && range.end() <= file.length()
+        range.isWithin(file.length())
             && metadata().getType() == leaf.element().getType()
             && (leaf.depth().repetition() == 0 ? values == rows : values >= rows),
         "the metadata of column %s does not fit its row group",

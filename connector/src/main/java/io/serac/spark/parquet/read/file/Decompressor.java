@@ -3,7 +3,10 @@ package io.serac.spark.parquet.read.file;
 import static com.google.common.base.Verify.verify;
 
 import com.github.luben.zstd.ZstdDecompressCtx;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import com.google.common.io.ByteStreams;
 import io.serac.core.error.ErrorCode;
+import io.serac.core.error.SeracException;
 import io.serac.core.storage.StorageErrors;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -20,11 +23,41 @@ import org.xerial.snappy.Snappy;
 public final class Decompressor implements AutoCloseable {
   private static final int GZIP_BUFFER_BYTES = 8192;
 
+  /** Snappy shrinks nothing this far, and the others shrink only unusual pages further. */
+  private static final long USUAL_RATIO = 32;
+
+  private static final long MAX_LZ4_RATIO = 256;
+
   private final String path;
   private @Nullable ZstdDecompressCtx zstd;
 
   public Decompressor(String path) {
     this.path = path;
+  }
+
+  /** Judges a page's size before memory is spent on it. An unusual one is counted out. */
+  boolean mayHold(CompressionCodec codec, byte[] in, int from, int length, int size) {
+    if (size <= USUAL_RATIO * length) {
+      return true;
+    }
+    InputStream stored = new ByteArrayInputStream(in, from, length);
+    try {
+      return switch (codec) {
+        case UNCOMPRESSED, SNAPPY -> false;
+        case LZ4, LZ4_RAW -> size <= MAX_LZ4_RATIO * length;
+        case GZIP -> reaches(new GZIPInputStream(stored, GZIP_BUFFER_BYTES), size);
+        case ZSTD -> reaches(new ZstdInputStreamNoFinalizer(stored), size);
+        case LZO, BROTLI -> throw unsupported(codec);
+      };
+    } catch (IOException e) {
+      throw StorageErrors.corrupt(path, e);
+    }
+  }
+
+  private static boolean reaches(InputStream plain, int size) throws IOException {
+    try (plain) {
+      return ByteStreams.exhaust(ByteStreams.limit(plain, size)) == size;
+    }
   }
 
   /** Fills exactly {@code size} bytes of {@code out}, from {@code at}. */
@@ -53,15 +86,17 @@ public final class Decompressor implements AutoCloseable {
                 hadoopLz4(in, ByteBuffer.wrap(in, from, length), out, at, size)
                     ? size
                     : lz4(in, from, length, out, at, size);
-            case LZO, BROTLI ->
-                throw ErrorCode.UNSUPPORTED_FEATURE.error(
-                    "File %s is compressed with %s. Rewrite it with zstd, snappy, gzip or LZ4.",
-                    path, codec);
+            case LZO, BROTLI -> throw unsupported(codec);
           };
       verify(produced == size, "a page does not have the size that its header gives");
     } catch (IOException e) {
       throw StorageErrors.corrupt(path, e);
     }
+  }
+
+  private SeracException unsupported(CompressionCodec codec) {
+    return ErrorCode.UNSUPPORTED_FEATURE.error(
+        "File %s is compressed with %s. Rewrite it with zstd, snappy, gzip or LZ4.", path, codec);
   }
 
   private ZstdDecompressCtx zstd() {

@@ -1,6 +1,7 @@
 package io.serac.spark.parquet.read.file;
 
 import com.google.common.base.Suppliers;
+import io.serac.core.error.ErrorCode;
 import io.serac.core.storage.InputFile;
 import io.serac.core.storage.StorageErrors;
 import java.util.Comparator;
@@ -16,6 +17,7 @@ public final class FileBytes {
 
   private static final int MAX_MERGED = 8 << 20;
   private static final int MAX_HELD = 64 << 20;
+  private static final int MAX_METADATA_BYTES = 256 << 20;
 
   private final InputFile file;
   private final Region tail;
@@ -72,10 +74,14 @@ public final class FileBytes {
   }
 
   byte[] read(ByteRange range) {
-    if (range.start() < 0 || range.length() < 0 || range.end() > length()) {
+    if (!range.isWithin(length())) {
       throw StorageErrors.truncated(path());
+    } else if (range.length() > MAX_METADATA_BYTES) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "File %s has a footer or index of %d bytes. Unless it is damaged, split it into smaller files.",
+          path(), range.length());
     }
-    byte[] bytes = new byte[Math.toIntExact(range.length())];
+    byte[] bytes = new byte[(int) range.length()];
     read(range.start(), bytes, 0, bytes.length);
     return bytes;
   }

@@ -2,6 +2,7 @@ package io.serac.spark.parquet.read.file;
 
 import static com.google.common.base.Verify.verify;
 
+import com.google.common.base.Ascii;
 import io.serac.core.type.Schema;
 import io.serac.spark.parquet.read.file.FileField.Depth;
 import io.serac.spark.parquet.read.file.FileField.Shape;
@@ -15,6 +16,9 @@ import org.apache.parquet.format.Type;
 
 /** Turns a footer's flat list of schema elements into fields, by Parquet's rules for old lists. */
 final class FileSchema {
+  /** Every field inside a group repeats its path, so a long name could fill the heap. */
+  private static final int MAX_PREFIX = 200;
+
   private final Iterator<SchemaElement> elements;
   private int columns;
 
@@ -54,8 +58,8 @@ final class FileSchema {
   }
 
   private static FileField field(Node node, String parent, Depth outer) {
-    String path =
-        parent.isEmpty() ? node.element().getName() : parent + "." + node.element().getName();
+    String name = node.element().getName();
+    String path = parent.isEmpty() ? name : Ascii.truncate(parent, MAX_PREFIX, "...") + "." + name;
     if (node.is(FieldRepetitionType.REPEATED)) {
       return group(Shape.LIST, node, path, outer, List.of(value(node, path, outer.repeated())));
     }

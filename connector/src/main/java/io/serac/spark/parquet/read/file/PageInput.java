@@ -16,13 +16,12 @@ import org.apache.parquet.format.PageType;
 
 /** Reads pages from a column chunk into one reused buffer, checking their sizes and checksums. */
 final class PageInput {
-  /** No codec shrinks anything further: zstd at best turns 128 KB into 4 bytes. */
-  private static final long MAX_RATIO = 32 << 10;
 
   /** Below this size a page is believed even against its chunk's total, which may be wrong. */
   private static final int HARMLESS_BYTES = 4 << 20;
 
   private static final int MAX_HEADER_BYTES = 16 << 20;
+  private static final String IMPOSSIBLE_SIZE = "a page of column %s has an impossible size";
 
   final ChunkInput input;
   private final Decompressor decompressor;
@@ -95,9 +94,8 @@ final class PageInput {
     verify(
         raw >= 0
             && raw <= Math.min(length, size)
-            && size <= length * MAX_RATIO
             && size <= Math.max(HARMLESS_BYTES, chunk.metadata().getTotal_uncompressed_size()),
-        "a page of column %s has an impossible size",
+        IMPOSSIBLE_SIZE,
         chunk.leaf().path());
     int from = input.fetch(length);
     byte[] stored = input.buffer();
@@ -109,10 +107,15 @@ final class PageInput {
           "a page of column %s fails its checksum",
           chunk.leaf().path());
     }
-    buffer = Capacity.atLeast(buffer, (long) size + ByteCursor.PADDING);
-    System.arraycopy(stored, from, buffer, 0, raw);
     CompressionCodec codec =
         compressed ? chunk.metadata().getCodec() : CompressionCodec.UNCOMPRESSED;
+    verify(
+        size <= Math.max(HARMLESS_BYTES, buffer.length)
+            || decompressor.mayHold(codec, stored, from + raw, length - raw, size - raw),
+        IMPOSSIBLE_SIZE,
+        chunk.leaf().path());
+    buffer = Capacity.atLeast(buffer, (long) size + ByteCursor.PADDING);
+    System.arraycopy(stored, from, buffer, 0, raw);
     decompressor.decompress(codec, stored, from + raw, length - raw, buffer, raw, size - raw);
     skipBody(header);
     return new ByteCursor(buffer, 0, size);

@@ -25,6 +25,9 @@ final class BloomProbe {
   /** Among more values than this, a false positive is all but certain. */
   private static final int MAX_VALUES = 1000;
 
+  /** Twice what 38 digits need. Padding a value to a damaged length could fill the heap. */
+  private static final int MAX_DECIMAL_BYTES = 32;
+
   private final ChunkStatistics statistics;
   private final FileField leaf;
   private final Supplier<Optional<BloomFilter>> filter;
@@ -60,7 +63,9 @@ final class BloomProbe {
       case INT64 ->
           !annotation.isSetTIMESTAMP() || annotation.getTIMESTAMP().getUnit().isSetMICROS();
       case BYTE_ARRAY -> !annotation.isSetDECIMAL();
-      case FLOAT, DOUBLE, FIXED_LEN_BYTE_ARRAY -> true;
+      case FIXED_LEN_BYTE_ARRAY ->
+          !annotation.isSetDECIMAL() || leaf.element().getType_length() <= MAX_DECIMAL_BYTES;
+      case FLOAT, DOUBLE -> true;
     };
   }
 
