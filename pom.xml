@@ -67,6 +67,10 @@
       --add-opens=java.base/sun.security.action=ALL-UNNAMED
       --add-opens=java.base/sun.util.calendar=ALL-UNNAMED
     </spark.jvm.options>
+    <!-- The fuzzers run only where a profile gives them a phase. -->
+    <fuzz.phase>none</fuzz.phase>
+    <fuzz.runs>2500</fuzz.runs>
+    <fuzz.seed>1</fuzz.seed>
     <!-- Most of a test's time goes to planning queries, which takes one core. -->
     <test.forks>2</test.forks>
     <!-- Tests run most code only a few times, so the optimizing compiler costs more than it saves. -->
@@ -110,6 +114,12 @@
         <groupId>org.apache.iceberg</groupId>
         <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
         <version>${iceberg.version}</version>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.code-intelligence</groupId>
+        <artifactId>jazzer-junit</artifactId>
+        <version>0.30.0</version>
         <scope>test</scope>
       </dependency>
     </dependencies>
@@ -199,6 +209,34 @@
               </configurationParameters>
             </properties>
           </configuration>
+          <executions>
+            <!-- Jazzer takes one target to a JVM. The small heap makes a huge allocation a finding. -->
+            <execution>
+              <id>fuzz</id>
+              <phase>${fuzz.phase}</phase>
+              <goals>
+                <goal>test</goal>
+              </goals>
+              <configuration>
+                <includes>**/*Fuzz.java</includes>
+                <reuseForks>false</reuseForks>
+                <useManifestOnlyJar>false</useManifestOnlyJar>
+                <argLine>${test.jvm.options} -Xmx256m -Djdk.attach.allowAttachSelf=true</argLine>
+                <systemPropertyVariables>
+                  <!-- Set once the JVM is up, this only keeps Jazzer from indexing every class of Spark. -->
+                  <java.class.path>${project.build.outputDirectory}</java.class.path>
+                  <JAZZER_FUZZ>1</JAZZER_FUZZ>
+                  <jazzer.instrument>io.serac.**</jazzer.instrument>
+                  <jazzer.max_executions>${fuzz.runs}</jazzer.max_executions>
+                  <jazzer.internal.basedir>${project.build.directory}/fuzz</jazzer.internal.basedir>
+                  <jazzer.internal.arg.0>jazzer</jazzer.internal.arg.0>
+                  <jazzer.internal.arg.1>-seed=${fuzz.seed}</jazzer.internal.arg.1>
+                  <jazzer.internal.arg.2>-timeout=20</jazzer.internal.arg.2>
+                  <jazzer.internal.arg.3>-verbosity=0</jazzer.internal.arg.3>
+                </systemPropertyVariables>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <!-- Classes named *IT need the shaded jar, so they run after it is packaged. -->
         <plugin>
@@ -257,6 +295,19 @@
       <id>demo</id>
       <properties>
         <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
+    <profile>
+      <id>servers</id>
+      <properties>
+        <fuzz.phase>verify</fuzz.phase>
+      </properties>
+    </profile>
+    <profile>
+      <id>long</id>
+      <properties>
+        <fuzz.phase>verify</fuzz.phase>
+        <fuzz.runs>100000</fuzz.runs>
       </properties>
     </profile>
     <!-- The formatter, the linter and the type checker. -Dquick leaves them out. -->
