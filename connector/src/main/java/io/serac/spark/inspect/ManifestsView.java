@@ -10,7 +10,6 @@ import static io.serac.spark.inspect.ViewColumn.required;
 import static java.util.Objects.requireNonNull;
 
 import io.serac.core.codec.ManifestLists;
-import io.serac.core.codec.ManifestWriter;
 import io.serac.core.metadata.Manifest;
 import io.serac.core.metadata.Manifest.Counts;
 import io.serac.core.metadata.PartitionField;
@@ -86,7 +85,7 @@ record ManifestsView(SparkStorage storage, Layout layout, boolean ofAll)
     Counts recorded = manifest.counts();
     return recorded != null
         ? recorded
-        : ManifestWriter.count(layout.entries(storage, manifest, id -> false));
+        : Manifest.Counts.of(layout.entries(storage, manifest, id -> false));
   }
 
   private ViewColumn<Listed> lax(String name, Type type, Function<Listed, @Nullable Object> value) {

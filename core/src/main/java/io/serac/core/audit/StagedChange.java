@@ -36,7 +36,7 @@ public record StagedChange(FileChange change, @Nullable String newBranch) implem
     if (newBranch != null && base.refs().containsKey(newBranch)) {
       return change.plan(base, staging);
     }
-    Proposal direct = (newBranch == null ? change : onMain()).plan(base, staging);
+    Proposal direct = (newBranch == null ? change : change.onBranch(Ref.MAIN)).plan(base, staging);
     List<Requirement> requirements = new ArrayList<>(direct.requirements());
     List<Update> updates = new ArrayList<>();
     for (Update update : direct.updates()) {
@@ -48,19 +48,6 @@ public record StagedChange(FileChange change, @Nullable String newBranch) implem
       }
     }
     return new Proposal(requirements, updates);
-  }
-
-  private FileChange onMain() {
-    return new FileChange(
-        change.seen(),
-        Ref.MAIN,
-        change.command(),
-        change.isolation(),
-        change.read(),
-        change.added(),
-        change.removal(),
-        change.deleteFiles(),
-        change.summary());
   }
 
   @Override

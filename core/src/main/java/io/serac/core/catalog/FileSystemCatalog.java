@@ -29,7 +29,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class FileSystemCatalog implements Catalog {
   private static final Logger LOG = LoggerFactory.getLogger(FileSystemCatalog.class);
-  private static final String LOCATION = "location";
+  private static final String LOCATION = NamespaceRegistry.LOCATION;
 
   private final Storage storage;
   private final Warehouse warehouse;
@@ -225,8 +225,7 @@ public final class FileSystemCatalog implements Catalog {
   String existingFolder(List<String> namespace) {
     String folder = warehouse.folderOf(namespace);
     if (!exists(namespace)) {
-      throw ErrorCode.NAMESPACE_NOT_FOUND.error(
-          "There is no namespace %s. See SHOW NAMESPACES.", spell(namespace));
+      throw NamespaceRegistry.missing(namespace);
     }
     return folder;
   }

@@ -82,8 +82,7 @@ public final class UniqueFiles {
   }
 
   private static List<String> logOf(TableMetadata table) {
-    return Lists.reverse(
-        Lists.transform(table.metadataLog(), TableMetadata.MetadataLogEntry::file));
+    return Lists.reverse(table.earlierFiles());
   }
 
   /** Deletes files that no name points at. A failure only leaves orphans. */

@@ -16,10 +16,8 @@ import io.serac.core.type.Field;
 import io.serac.core.type.Type;
 import io.serac.core.type.Values;
 import java.io.IOException;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -93,27 +91,12 @@ public final class ManifestWriter {
             ManifestEntry.INHERITED,
             minSequence,
             snapshotId,
-            count(entries),
+            Manifest.Counts.of(entries),
             partitions.summaries(),
             null,
             null,
             List.of());
     return new EncodedManifest(manifest, Bytes.wrap(bytes));
-  }
-
-  /** How many files and rows the entries add, keep and delete. */
-  public static Manifest.Counts count(List<ManifestEntry> entries) {
-    Map<Status, LongSummaryStatistics> rows = new EnumMap<>(Status.class);
-    Function<Status, LongSummaryStatistics> of =
-        status -> rows.computeIfAbsent(status, absent -> new LongSummaryStatistics());
-    entries.forEach(entry -> of.apply(entry.status()).accept(entry.file().recordCount()));
-    return new Manifest.Counts(
-        (int) of.apply(Status.ADDED).getCount(),
-        (int) of.apply(Status.EXISTING).getCount(),
-        (int) of.apply(Status.DELETED).getCount(),
-        of.apply(Status.ADDED).getSum(),
-        of.apply(Status.EXISTING).getSum(),
-        of.apply(Status.DELETED).getSum());
   }
 
   /** Refuses an entry that would be read back as something else. */

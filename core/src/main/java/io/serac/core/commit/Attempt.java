@@ -5,9 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.base.Suppliers;
 import io.serac.core.codec.ManifestLists;
 import io.serac.core.error.ErrorCode;
-import io.serac.core.filter.Condition;
 import io.serac.core.filter.Filter;
-import io.serac.core.filter.Match;
 import io.serac.core.metadata.Manifest;
 import io.serac.core.metadata.ManifestEntry;
 import io.serac.core.metadata.Partition;
@@ -15,9 +13,7 @@ import io.serac.core.metadata.Snapshot;
 import io.serac.core.metadata.TableMetadata;
 import io.serac.core.scan.PlannedFile;
 import io.serac.core.scan.Planner;
-import io.serac.core.type.Field;
-import io.serac.core.type.Type;
-import java.util.ArrayList;
+import io.serac.core.scan.ScanPlan;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,10 +37,9 @@ public final class Attempt {
     this.change = change;
     this.base = base;
     this.staging = staging;
-    Environment environment = staging.environment();
+
     // The statement's filters and partitions have the types of the schema that it saw.
-    this.planner =
-        new Planner(environment.storage(), environment.executor(), base, change.seen().schema());
+    this.planner = staging.environment().planner(base, change.seen().schema());
     this.head = base.head(change.branch()).orElse(null);
   }
 
@@ -108,10 +103,7 @@ public final class Attempt {
 
   List<PlannedFile> liveFilesIn(Set<Partition> partitions) {
     List<Manifest> candidates =
-        manifests().stream()
-            .filter(
-                manifest -> partitions.stream().anyMatch(partition -> mayHold(manifest, partition)))
-            .toList();
+        manifests().stream().filter(manifest -> planner.mayHoldAny(manifest, partitions)).toList();
     return planner
         .plan(
             candidates,
@@ -119,23 +111,6 @@ public final class Attempt {
             Set.of(),
             entry -> partitions.contains(entry.file().partition()))
         .files();
-  }
-
-  private boolean mayHold(Manifest manifest, Partition partition) {
-    if (manifest.specId() != partition.specId()) {
-      return false;
-    }
-    List<Field> fields =
-        base.partitionType(base.spec(partition.specId()), planner.schema()).fields();
-    for (int i = 0; i < fields.size() && manifest.partitions().size() == fields.size(); i++) {
-      Object value = partition.values().get(i);
-      Type type = fields.get(i).type();
-      Condition condition = value == null ? Condition.isNull() : Condition.equalTo(value);
-      if (condition.match(manifest.partitions().get(i).range(type)) == Match.NONE) {
-        return false;
-      }
-    }
-    return true;
   }
 
   /** Those of the removal's targets that are still live, by path, with today's deletes. */
@@ -157,10 +132,18 @@ public final class Attempt {
                 manifest -> !unmoved || manifest.holdsDeletes() || homes.contains(manifest.path()))
             .toList();
     Map<String, PlannedFile> found = new LinkedHashMap<>();
-    planner
-        .plan(candidates, Filter.allRows(), Set.of(), entry -> paths.contains(entry.file().path()))
-        .files()
-        .forEach(file -> found.put(file.path(), file));
+    ScanPlan plan =
+        planner.plan(
+            candidates, Filter.allRows(), Set.of(), entry -> paths.contains(entry.file().path()));
+    for (PlannedFile file : plan.files()) {
+      // A delete file marks every listing of a path, but a copy would replace only some.
+      if (found.put(file.path(), file) != null && change.removal() instanceof Removal.WholeFiles) {
+        throw ErrorCode.CORRUPT_FILE.error(
+            "The table at %s lists %s twice, so rewriting that file would lose or double rows."
+                + " Nothing was committed. Write the table anew with INSERT OVERWRITE.",
+            base.location(), file.path());
+      }
+    }
     return found;
   }
 
@@ -191,23 +174,7 @@ public final class Attempt {
   /** The entries that a commit added or deleted, with the statistics that the read set needs. */
   List<ManifestEntry> entriesChangedBy(Snapshot other) {
     return staging.once(
-        other,
-        () -> {
-          Set<Integer> fields = change.read().filter().fieldIds();
-          List<ManifestEntry> changed = new ArrayList<>();
-          for (Manifest manifest : planner.manifestsAddedBy(other)) {
-            planner.read(
-                manifest,
-                fields::contains,
-                entry -> {
-                  if (entry.snapshotId() == other.id()
-                      && entry.status() != ManifestEntry.Status.EXISTING) {
-                    changed.add(entry);
-                  }
-                });
-          }
-          return changed;
-        });
+        other, () -> planner.entriesChangedBy(other, change.read().filter().fieldIds()::contains));
   }
 
   /** Throws unless a file that a removal by filter covers only in part can be left as it is. */

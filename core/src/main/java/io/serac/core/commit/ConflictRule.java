@@ -138,8 +138,8 @@ enum ConflictRule {
       }
       ReadSet read = attempt.change().read();
       DeleteFiles deleteFiles = attempt.change().deleteFiles();
-      Map<String, PlannedFile> asRead =
-          new HashMap<>(Maps.uniqueIndex(attempt.readSetAt(read.snapshotId()), PlannedFile::path));
+      Map<String, PlannedFile> asRead = new HashMap<>();
+      attempt.readSetAt(read.snapshotId()).forEach(file -> asRead.put(file.path(), file));
       Map<Long, Snapshot> others = Maps.uniqueIndex(attempt.others(), Snapshot::id);
       List<PlannedFile> files = new ArrayList<>(attempt.liveFiles(read.filter(), entry -> true));
       for (Snapshot other : others.values()) {

@@ -7,6 +7,7 @@ import io.serac.core.codec.ManifestLists;
 import io.serac.core.filter.Filter;
 import io.serac.core.metadata.ContentFile;
 import io.serac.core.metadata.Manifest;
+import io.serac.core.metadata.ManifestEntry;
 import io.serac.core.metadata.Positions;
 import io.serac.core.metadata.Proposal;
 import io.serac.core.metadata.Snapshot;
@@ -111,14 +112,11 @@ public record DeleteCompaction(
     }
     List<Listed> unneeded = new ArrayList<>();
     for (Manifest manifest : deleteManifests(manifests)) {
-      planner.read(
-          manifest,
-          id -> false,
-          entry -> {
-            if (entry.isLive() && !needed.contains(entry.file().key())) {
-              unneeded.add(new Listed(manifest.path(), entry.file()));
-            }
-          });
+      for (ManifestEntry entry : planner.liveEntries(manifest)) {
+        if (!needed.contains(entry.file().key())) {
+          unneeded.add(new Listed(manifest.path(), entry.file()));
+        }
+      }
     }
     return unneeded;
   }

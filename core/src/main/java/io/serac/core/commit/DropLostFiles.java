@@ -2,21 +2,21 @@ package io.serac.core.commit;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Iterables;
 import io.serac.core.codec.ManifestLists;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.filter.Filter;
 import io.serac.core.metadata.ContentFile;
 import io.serac.core.metadata.Manifest;
+import io.serac.core.metadata.ManifestEntry;
 import io.serac.core.metadata.Proposal;
 import io.serac.core.metadata.Snapshot;
 import io.serac.core.metadata.TableMetadata;
 import io.serac.core.scan.Planner;
 import io.serac.core.storage.Workers;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
 
 /**
  * Takes files that no longer exist out of a branch, with the deletes that apply to them alone.
@@ -25,24 +25,6 @@ import java.util.function.BiConsumer;
  */
 public record DropLostFiles(String branch, long readId, Set<ContentFile.Key> lost)
     implements Operation {
-  /** Visits the live entries of some paths, each with its manifest's path. */
-  public static void forEachLive(
-      Planner planner,
-      List<Manifest> manifests,
-      Set<String> paths,
-      BiConsumer<String, ContentFile> action) {
-    for (Manifest manifest : manifests) {
-      planner.read(
-          manifest,
-          id -> false,
-          entry -> {
-            if (entry.isLive() && paths.contains(entry.file().path())) {
-              action.accept(manifest.path(), entry.file());
-            }
-          });
-    }
-  }
-
   @Override
   public Proposal plan(TableMetadata base, Staging staging) {
     Environment environment = staging.environment();
@@ -57,8 +39,7 @@ public record DropLostFiles(String branch, long readId, Set<ContentFile.Key> los
               + " It was not changed; run the repair again.",
           branch, base.location());
     }
-    Planner planner =
-        new Planner(environment.storage(), environment.executor(), base, base.schema());
+    Planner planner = environment.planner(base);
     List<Manifest> manifests = ManifestLists.read(environment.storage(), head);
     FileEdit edit =
         FileEdit.removing(
@@ -69,18 +50,15 @@ public record DropLostFiles(String branch, long readId, Set<ContentFile.Key> los
                     Set.of(),
                     entry -> lost.contains(entry.file().key()))
                 .files());
-    List<ContentFile> deletes = new ArrayList<>();
-    forEachLive(
-        planner,
-        manifests.stream().filter(Manifest::holdsDeletes).toList(),
-        paths,
-        (manifest, file) -> {
-          if (lost.contains(file.key())) {
-            edit.remove(manifest, file);
-            deletes.add(file);
-          }
-        });
-    String operation = deletes.isEmpty() ? Snapshot.DELETE : Snapshot.OVERWRITE;
+    String operation = Snapshot.DELETE;
+    for (Manifest manifest : Iterables.filter(manifests, Manifest::holdsDeletes)) {
+      for (ManifestEntry entry : planner.liveEntries(manifest)) {
+        if (lost.contains(entry.file().key())) {
+          edit.remove(manifest.path(), entry.file());
+          operation = Snapshot.OVERWRITE; // the rows that it deleted return
+        }
+      }
+    }
     return edit.removed().isEmpty()
         ? Proposal.of()
         : new NextSnapshot(base, branch, staging)

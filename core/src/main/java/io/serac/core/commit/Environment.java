@@ -1,7 +1,10 @@
 package io.serac.core.commit;
 
+import io.serac.core.metadata.TableMetadata;
+import io.serac.core.scan.Planner;
 import io.serac.core.storage.Storage;
 import io.serac.core.storage.Workers;
+import io.serac.core.type.Schema;
 import java.security.SecureRandom;
 import java.util.UUID;
 import java.util.concurrent.Executor;
@@ -31,6 +34,14 @@ public record Environment(Storage storage, Time time, RandomGenerator random, Ex
           }
         };
     return new Environment(storage, real, new SecureRandom(), Workers.shared());
+  }
+
+  public Planner planner(TableMetadata table) {
+    return planner(table, table.schema());
+  }
+
+  public Planner planner(TableMetadata table, Schema schema) {
+    return new Planner(storage, executor, table, schema);
   }
 
   /** A random UUID, drawn from {@link #random}. */

@@ -74,6 +74,11 @@ public record FileChange(
         seen, branch, command, isolation, read, added, removal, deleteFiles, other);
   }
 
+  public FileChange onBranch(String other) {
+    return new FileChange(
+        seen, other, command, isolation, read, added, removal, deleteFiles, summary);
+  }
+
   FileChange withRemoval(Removal other) {
     return new FileChange(
         seen, branch, command, isolation, read, added, other, deleteFiles, summary);

@@ -22,14 +22,16 @@ public record FileEdit(Map<String, Set<ContentFile.Key>> removed, List<ContentFi
     this(new HashMap<>(), new ArrayList<>());
   }
 
-  /** Removes data files, and the deletes that apply to them alone. */
   static FileEdit removing(Collection<PlannedFile> files) {
     FileEdit edit = new FileEdit();
-    for (PlannedFile file : files) {
-      edit.remove(file.manifestPath(), file.file());
-      edit.removeExclusiveDeletes(file);
-    }
+    files.forEach(edit::removeWithDeletes);
     return edit;
+  }
+
+  /** Removes a data file, and the deletes that apply to it alone. */
+  void removeWithDeletes(PlannedFile file) {
+    remove(file.manifestPath(), file.file());
+    removeExclusiveDeletes(file);
   }
 
   void removeExclusiveDeletes(PlannedFile file) {

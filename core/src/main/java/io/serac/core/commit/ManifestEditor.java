@@ -58,8 +58,7 @@ final class ManifestEditor {
     this.base = base;
     this.snapshotId = snapshotId;
     this.staging = staging;
-    Environment environment = staging.environment();
-    this.planner = new Planner(environment.storage(), environment.executor(), base, base.schema());
+    this.planner = staging.environment().planner(base);
     this.targetSize = TableProperties.MANIFEST_TARGET_SIZE.from(base.properties());
   }
 

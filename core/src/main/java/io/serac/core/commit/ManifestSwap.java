@@ -6,11 +6,9 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import io.serac.core.codec.ManifestLists;
-import io.serac.core.codec.ManifestWriter;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.error.SeracException;
 import io.serac.core.metadata.ContentFile;
-import io.serac.core.metadata.Locations;
 import io.serac.core.metadata.Manifest;
 import io.serac.core.metadata.ManifestEntry;
 import io.serac.core.metadata.PartitionSpec;
@@ -26,7 +24,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -70,8 +67,7 @@ public record ManifestSwap(
       throw conflict("changed its format version or the type of its partitions");
     }
     Environment environment = staging.environment();
-    Planner planner =
-        new Planner(environment.storage(), environment.executor(), base, base.schema());
+    Planner planner = environment.planner(base);
     List<Manifest> current = ManifestLists.read(environment.storage(), head);
     List<Manifest> others = except(current, sources);
     Map<String, Set<Listing>> surplus = surplus(except(sources, current), others, planner);
@@ -86,7 +82,7 @@ public record ManifestSwap(
               Without edit = new Without(manifest, surplus.getOrDefault(manifest.path(), Set.of()));
               return edit.files().isEmpty()
                   ? manifest
-                  : staging.once(edit, () -> write(edit, next.id(), planner, staging));
+                  : staging.once(edit, () -> write(edit, planner, next.editor()));
             });
     long created = listed.stream().filter(each -> each.addedSnapshotId() == next.id()).count();
     return next.propose(
@@ -114,10 +110,9 @@ public record ManifestSwap(
       List<Manifest> gone, List<Manifest> others, Planner planner) {
     Map<Listing, String> homes = new HashMap<>();
     for (Manifest manifest : gone) {
-      forEachLive(
-          manifest,
-          planner,
-          entry -> homes.put(Listing.of(entry), homeOf.apply(entry.file()).path()));
+      planner
+          .liveEntries(manifest)
+          .forEach(entry -> homes.put(Listing.of(entry), homeOf.apply(entry.file()).path()));
       if (homes.size() > MAX_MOVED_FILES) {
         throw conflict("rewrote the manifests of more than " + MAX_MOVED_FILES + " files");
       }
@@ -125,32 +120,15 @@ public record ManifestSwap(
     for (Manifest other : others) {
       if (other.specId() == specId
           && gone.stream().anyMatch(each -> each.holdsDeletes() == other.holdsDeletes())) {
-        forEachLive(other, planner, entry -> homes.replace(Listing.of(entry), other.path()));
+        planner.liveEntries(other).forEach(entry -> homes.replace(Listing.of(entry), other.path()));
       }
     }
     return homes.keySet().stream().collect(groupingBy(homes::get, toSet()));
   }
 
-  private static void forEachLive(
-      Manifest manifest, Planner planner, Consumer<ManifestEntry> action) {
-    planner.read(
-        manifest,
-        id -> false,
-        entry -> {
-          if (entry.isLive()) {
-            action.accept(entry);
-          }
-        });
-  }
-
-  private Manifest write(Without edit, long snapshotId, Planner planner, Staging staging) {
-    TableMetadata base = planner.table();
-    return ManifestWriter.write(
-        planner.storage(),
-        staging.newPath(Locations.metadataFolder(base), "", "-m.avro"),
-        base,
-        base.spec(specId),
-        snapshotId,
+  private Manifest write(Without edit, Planner planner, ManifestEditor editor) {
+    return editor.write(
+        specId,
         edit.manifest().holdsDeletes(),
         planner.entries(edit.manifest()).stream()
             .filter(entry -> entry.isLive() && !edit.files().contains(Listing.of(entry)))

@@ -108,6 +108,10 @@ final class NextSnapshot {
     return id;
   }
 
+  ManifestEditor editor() {
+    return editor;
+  }
+
   long sequenceNumber() {
     return sequenceNumber;
   }

@@ -25,8 +25,8 @@ record OldVersions(Storage storage) {
     if (!TableProperties.DELETE_OLD_METADATA.validOrDefault(next.properties())) {
       return List.of();
     }
-    Set<String> kept = Set.copyOf(logOf(next));
-    return logOf(base).stream().filter(file -> !kept.contains(file)).toList();
+    Set<String> kept = Set.copyOf(next.earlierFiles());
+    return base.earlierFiles().stream().filter(file -> !kept.contains(file)).toList();
   }
 
   /** Deletes files, given oldest first, after those that slower or failed writers have left. */
@@ -44,7 +44,7 @@ record OldVersions(Storage storage) {
   private List<String> leftBefore(String first) {
     Set<String> newestFirst = new LinkedHashSet<>();
     for (String oldest = first; storage.fileExists(oldest); ) {
-      List<String> log = logOf(MetadataJson.read(storage, oldest));
+      List<String> log = MetadataJson.read(storage, oldest).earlierFiles();
       List<String> left = Lists.reverse(log).stream().takeWhile(storage::fileExists).toList();
       if (!newestFirst.addAll(left) || left.size() < log.size()) {
         break;
@@ -52,9 +52,5 @@ record OldVersions(Storage storage) {
       oldest = log.get(0);
     }
     return ImmutableList.copyOf(newestFirst).reverse();
-  }
-
-  private static List<String> logOf(TableMetadata table) {
-    return Lists.transform(table.metadataLog(), TableMetadata.MetadataLogEntry::file);
   }
 }

@@ -10,6 +10,7 @@ import io.serac.core.error.SeracException;
 import io.serac.core.filter.Filter;
 import io.serac.core.metadata.ContentFile;
 import io.serac.core.metadata.Manifest;
+import io.serac.core.metadata.ManifestEntry;
 import io.serac.core.metadata.ManifestEntry.Status;
 import io.serac.core.metadata.Partition;
 import io.serac.core.metadata.Proposal;
@@ -21,7 +22,6 @@ import io.serac.core.option.UpsertProperties;
 import io.serac.core.scan.PlannedFile;
 import io.serac.core.scan.Planner;
 import io.serac.core.storage.Workers;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,8 +44,7 @@ final class PickedChange {
     this.picked = picked;
     this.base = base;
     this.staging = staging;
-    Environment environment = staging.environment();
-    this.planner = new Planner(environment.storage(), environment.executor(), base, base.schema());
+    this.planner = staging.environment().planner(base);
   }
 
   void checkFitsSchema() {
@@ -168,22 +167,11 @@ final class PickedChange {
   private List<ContentFile> filesChangedBy(Snapshot snapshot, Status status) {
     return staging.once(
         new Changes(snapshot.id(), status),
-        () -> {
-          List<ContentFile> files = new ArrayList<>();
-          for (Manifest manifest : planner.manifestsAddedBy(snapshot)) {
-            planner.read(
-                manifest,
-                id -> status == Status.ADDED,
-                entry -> {
-                  if (entry.status() == status
-                      && entry.snapshotId() == snapshot.id()
-                      && entry.file().isData()) {
-                    files.add(entry.file());
-                  }
-                });
-          }
-          return files;
-        });
+        () ->
+            planner.entriesChangedBy(snapshot, id -> status == Status.ADDED).stream()
+                .filter(entry -> entry.status() == status && entry.file().isData())
+                .map(ManifestEntry::file)
+                .toList());
   }
 
   private static Set<String> pathsOf(List<ContentFile> files) {

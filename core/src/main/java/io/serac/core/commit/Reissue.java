@@ -59,13 +59,10 @@ public record Reissue(
             .applyTo(base, base.lastUpdatedMillis());
     Attempt attempt = Attempt.ofMaintenance(view, ref, null, List.of(), deleteFiles, view, staging);
     FileEdit edit = new RowMarker(attempt, path -> new Positions()).mark(remarked);
-    for (PlannedFile file : replaced) {
-      edit.remove(file.manifestPath(), file.file());
-      edit.removeExclusiveDeletes(file);
-    }
+    replaced.forEach(edit::removeWithDeletes);
 
     NextSnapshot next = new NextSnapshot(view, ref, staging);
-    ManifestEditor editor = new ManifestEditor(view, next.id(), staging);
+    ManifestEditor editor = next.editor();
     Summary summary = new Summary(view);
     long parentId = staging.environment().random().nextLong(1, Long.MAX_VALUE);
     long sequence = next.sequenceNumber();

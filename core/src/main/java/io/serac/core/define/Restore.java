@@ -70,7 +70,7 @@ public record Restore(@Nullable Long fromId, long toId) implements Operation {
                 type ->
                     !type.isNested()
                         && revision.field(old.id()).type().promotesTo(type, base.formatVersion()))
-            .ifPresent(wide -> revision.edit(old.id(), field -> Revision.promoted(field, wide)));
+            .ifPresent(wide -> revision.edit(old.id(), field -> field.promotedTo(wide)));
       }
     }
   }

@@ -11,7 +11,6 @@ import io.serac.core.metadata.TableMetadata;
 import io.serac.core.type.Field;
 import io.serac.core.type.Schema;
 import io.serac.core.type.Type;
-import io.serac.core.type.Values;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -89,18 +88,8 @@ public final class Revision {
 
   /** An id's initial default never changes, since old files still depend on it. */
   private static Field inherit(Field field, Field old) {
-    Object initial = promoted(old, field.type()).initialDefault();
+    Object initial = old.promotedTo(field.type()).initialDefault();
     return field.withId(old.id()).withDefaults(initial, field.writeDefault());
-  }
-
-  static Field promoted(Field field, Type type) {
-    Object initial = field.initialDefault();
-    Object write = field.writeDefault();
-    return field
-        .withType(type)
-        .withDefaults(
-            initial == null ? null : Values.promote(initial, type),
-            write == null ? null : Values.promote(write, type));
   }
 
   void setColumns(List<Field> columns) {

@@ -63,8 +63,7 @@ public final class SchemaChanges {
     return revision ->
         revision.edit(
             fieldId,
-            field ->
-                Revision.promoted(field.withDefaults(field.initialDefault(), value), field.type()));
+            field -> field.withDefaults(field.initialDefault(), value).promotedTo(field.type()));
   }
 
   /**
@@ -106,6 +105,6 @@ public final class SchemaChanges {
               + " the values.",
           revision.schema.nameOf(field.id()), field.type(), type, revision.formatVersion);
     }
-    return Revision.promoted(field, revision.withIds(type, Type.Simple.UNKNOWN));
+    return field.promotedTo(revision.withIds(type, Type.Simple.UNKNOWN));
   }
 }

@@ -21,7 +21,6 @@ import io.serac.core.metadata.Requirement;
 import io.serac.core.metadata.TableMetadata;
 import io.serac.core.metadata.Update;
 import io.serac.core.scan.PlannedFile;
-import io.serac.core.scan.Planner;
 import io.serac.core.type.Schema;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -154,7 +153,8 @@ final class HistoryCut implements Operation {
     Predicate<Manifest> hasTraces = manifest -> traces.manifests().contains(manifest.path());
     boolean deletesLeave = manifests.stream().filter(Manifest::holdsDeletes).anyMatch(hasTraces);
     List<PlannedFile> files =
-        new Planner(environment.storage(), environment.executor(), base, schema)
+        environment
+            .planner(base, schema)
             .plan(
                 manifests.stream()
                     .filter(hasTraces.or(manifest -> deletesLeave || manifest.holdsDeletes()))

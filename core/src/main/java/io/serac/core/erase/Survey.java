@@ -16,7 +16,6 @@ import io.serac.core.metadata.TableMetadata;
 import io.serac.core.scan.DeleteIndex;
 import io.serac.core.scan.FileMatcher;
 import io.serac.core.scan.PlannedFile;
-import io.serac.core.scan.Planner;
 import io.serac.core.storage.Storage;
 import io.serac.core.storage.Workers;
 import io.serac.core.type.ReservedFields;
@@ -52,7 +51,7 @@ final class Survey {
     this.executor = environment.executor();
     this.eraser = eraser;
     this.matcher = new FileMatcher(table, table.schema(), eraser.filter());
-    this.inventory = new Inventory(new Planner(storage, executor, table, table.schema()), matcher);
+    this.inventory = new Inventory(environment.planner(table), matcher);
   }
 
   Traces of(TableMetadata table) {

@@ -54,4 +54,16 @@ public record ValueRange(
     boolean isNaN = Values.isNaN(value);
     return new ValueRange(value, value, value != null && !isNaN, value == null, isNaN);
   }
+
+  /** Whether one of the rows may hold this value. */
+  public boolean admits(@Nullable Object value) {
+    if (value == null) {
+      return mayHaveNull;
+    } else if (Values.isNaN(value)) {
+      return mayHaveNaN;
+    }
+    return mayHaveOrdinary
+        && (lower == null || Values.compare(lower, value) <= 0)
+        && (upper == null || Values.compare(value, upper) <= 0);
+  }
 }

@@ -56,7 +56,6 @@ public sealed interface FileSet extends Serializable {
 
   /** The live entries of a manifest. */
   record Entries(Manifest manifest, Type.Struct partitionType) implements FileSet {
-    private static final int BYTES_PER_ENTRY = 100;
 
     static Entries of(TableMetadata table, Manifest manifest) {
       return new Entries(
@@ -85,10 +84,7 @@ public sealed interface FileSet extends Serializable {
 
     @Override
     public long size() {
-      Manifest.Counts counts = manifest.counts();
-      return counts == null
-          ? manifest.length() / BYTES_PER_ENTRY
-          : (long) counts.addedFiles() + counts.existingFiles();
+      return manifest.liveFiles();
     }
   }
 

@@ -71,7 +71,7 @@ public record FormerVersions(
     int clean = 0;
     Set<String> tried = new HashSet<>();
     // A log is limited, so the oldest version in each is asked for more.
-    Deque<String> pending = new ArrayDeque<>(Lists.reverse(logOf(table)));
+    Deque<String> pending = new ArrayDeque<>(Lists.reverse(table.earlierFiles()));
     TableMetadata oldest = table;
     while (!pending.isEmpty()) {
       String path = pending.remove();
@@ -83,7 +83,7 @@ public record FormerVersions(
         newestFirst.add(path);
       }
       if (pending.isEmpty()) {
-        Lists.reverse(logOf(oldest)).stream()
+        Lists.reverse(oldest.earlierFiles()).stream()
             .filter(each -> !tried.contains(each))
             .forEach(pending::add);
       }
@@ -113,17 +113,13 @@ public record FormerVersions(
     }
   }
 
-  private static List<String> logOf(TableMetadata table) {
-    return Lists.transform(table.metadataLog(), TableMetadata.MetadataLogEntry::file);
-  }
-
   /**
    * Deletes the stale versions, oldest first, once they have left the log: writers take a version
    * in the log for one that was never deleted. Returns how many were the table's own.
    */
   public long delete(
       Storage storage, Ownership ownership, TableMetadata table, Consumer<Operation> commit) {
-    boolean areLogged = !Collections.disjoint(logOf(table), stale);
+    boolean areLogged = !Collections.disjoint(table.earlierFiles(), stale);
     if (areLogged) {
       commit.accept((base, staging) -> shortenLog(base));
     }

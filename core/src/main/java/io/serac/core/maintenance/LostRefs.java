@@ -1,6 +1,5 @@
 package io.serac.core.maintenance;
 
-import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import io.serac.core.codec.MetadataJson;
 import io.serac.core.error.ErrorCode;
@@ -20,7 +19,7 @@ final class LostRefs {
   /** Throws if that happened, while the ref's files are still there to get it back from. */
   static void check(Storage storage, TableMetadata base, TableMetadata now) {
     Set<Long> expired = Sets.difference(base.snapshots().keySet(), now.snapshots().keySet());
-    List<String> log = Lists.transform(now.metadataLog(), TableMetadata.MetadataLogEntry::file);
+    List<String> log = now.earlierFiles();
     for (String file : log.subList(log.indexOf(base.file()) + 1, log.size())) {
       TableMetadata between;
       try {

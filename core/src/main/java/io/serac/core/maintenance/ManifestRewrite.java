@@ -53,7 +53,7 @@ public final class ManifestRewrite {
     this.storage = storage;
     this.spec = table.spec(specId);
     this.order = ManifestOrder.by(spec, sortBy);
-    this.targetSize = Math.max(1, TableProperties.MANIFEST_TARGET_SIZE.from(table.properties()));
+    this.targetSize = TableProperties.MANIFEST_TARGET_SIZE.from(table.properties());
     this.batches =
         table.currentSnapshot().stream()
             .flatMap(head -> ManifestLists.read(storage, head).stream())
@@ -67,20 +67,12 @@ public final class ManifestRewrite {
   }
 
   private Batch batchOf(List<Manifest> sources) {
-    long files = sources.stream().mapToLong(ManifestRewrite::liveFiles).sum();
+    long files = sources.stream().mapToLong(Manifest::liveFiles).sum();
     long bytes = sources.stream().mapToLong(Manifest::length).sum();
     return new Batch(
         sources,
         files,
         (int) Math.min(files, LongMath.divide(bytes, targetSize, RoundingMode.CEILING)));
-  }
-
-  /** Where format 1 left the counts out, a guess serves to size the parts. */
-  private static long liveFiles(Manifest manifest) {
-    Manifest.Counts counts = manifest.counts();
-    return counts == null
-        ? 1 + manifest.length() / 100
-        : counts.addedFiles() + counts.existingFiles();
   }
 
   /** The manifests to replace; none if there is nothing to gain. */

@@ -61,9 +61,6 @@ public record TableFile(String path, Kind kind) implements Serializable {
 
   /** The table's metadata files: those in its log, oldest first, then the current one. */
   static List<String> versionsOf(TableMetadata table) {
-    return Stream.concat(
-            table.metadataLog().stream().map(TableMetadata.MetadataLogEntry::file),
-            Stream.ofNullable(table.file()))
-        .toList();
+    return Stream.concat(table.earlierFiles().stream(), Stream.ofNullable(table.file())).toList();
   }
 }

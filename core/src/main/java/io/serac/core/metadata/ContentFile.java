@@ -128,52 +128,31 @@ public record ContentFile(
   }
 
   public ContentFile withPartition(Partition other) {
-    return new ContentFile(
-        content,
-        path,
-        format,
-        other,
-        recordCount,
-        sizeInBytes,
-        stats,
-        splitOffsets,
-        sortOrderId,
-        firstRowId,
-        deletes,
-        keyMetadata,
-        unknownFields);
+    return with(other, stats, firstRowId);
   }
 
   /** This file as a commit adds it, which gives its rows new ids. */
   public ContentFile withoutRowIds() {
-    return new ContentFile(
-        content,
-        path,
-        format,
-        partition,
-        recordCount,
-        sizeInBytes,
-        stats,
-        splitOffsets,
-        sortOrderId,
-        null,
-        deletes,
-        keyMetadata,
-        unknownFields);
+    return with(partition, stats, null);
   }
 
   public ContentFile withStats(Map<Integer, ColumnStats> others) {
+    return with(partition, others, firstRowId);
+  }
+
+  private ContentFile with(
+      Partition newPartition, Map<Integer, ColumnStats> newStats, @Nullable Long newRowId) {
     return new ContentFile(
         content,
         path,
         format,
-        partition,
+        newPartition,
         recordCount,
         sizeInBytes,
-        others,
+        newStats,
         splitOffsets,
         sortOrderId,
-        firstRowId,
+        newRowId,
         deletes,
         keyMetadata,
         unknownFields);

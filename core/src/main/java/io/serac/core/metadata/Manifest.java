@@ -4,11 +4,13 @@ import io.serac.core.filter.ValueRange;
 import io.serac.core.type.Bytes;
 import io.serac.core.type.Type;
 import java.io.Serializable;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +34,7 @@ public record Manifest(
     @Nullable Bytes keyMetadata,
     List<ContentFile.UnknownField> unknownFields)
     implements Serializable {
+  private static final int BYTES_PER_ENTRY = 100;
 
   public record Counts(
       int addedFiles,
@@ -79,6 +82,27 @@ public record Manifest(
 
   public boolean mayHaveLiveFiles() {
     return counts == null || counts.addedFiles() + counts.existingFiles() > 0;
+  }
+
+  /** How many live files it lists, or a guess where format 1 left the counts out. */
+  public long liveFiles() {
+    return counts == null
+        ? 1 + length / BYTES_PER_ENTRY
+        : (long) counts.addedFiles() + counts.existingFiles();
+  }
+
+  /** Whether its summaries, of this type, leave room for a file of one of the partitions. */
+  public boolean mayHoldAny(Collection<Partition> wanted, Type.Struct type) {
+    List<ValueRange> ranges =
+        IntStream.range(0, partitions.size() == type.fields().size() ? partitions.size() : 0)
+            .mapToObj(i -> partitions.get(i).range(type.fields().get(i).type()))
+            .toList();
+    return wanted.stream()
+        .filter(partition -> partition.specId() == specId)
+        .anyMatch(
+            partition ->
+                IntStream.range(0, ranges.size())
+                    .allMatch(i -> ranges.get(i).admits(partition.values().get(i))));
   }
 
   /** This manifest, written before its snapshot had an id, as that snapshot lists it. */

@@ -238,6 +238,11 @@ public record TableMetadata(
     return connected ? Optional.of(line) : Optional.empty();
   }
 
+  /** The files of the metadata log, oldest first. */
+  public List<String> earlierFiles() {
+    return Lists.transform(metadataLog, MetadataLogEntry::file);
+  }
+
   /** This version, as the given file holds it. */
   public TableMetadata storedAt(String path) {
     return with(path, metadataLog);

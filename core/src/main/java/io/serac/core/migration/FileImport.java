@@ -2,7 +2,6 @@ package io.serac.core.migration;
 
 import com.google.common.collect.SetMultimap;
 import io.serac.core.codec.NameMappingJson;
-import io.serac.core.commit.Environment;
 import io.serac.core.commit.Operation;
 import io.serac.core.commit.Staging;
 import io.serac.core.define.Alteration;
@@ -13,7 +12,6 @@ import io.serac.core.maintenance.Spellings;
 import io.serac.core.metadata.Proposal;
 import io.serac.core.metadata.TableMetadata;
 import io.serac.core.option.TableProperties;
-import io.serac.core.scan.Planner;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -40,10 +38,7 @@ public record FileImport(
 
   @Override
   public Proposal plan(TableMetadata base, Staging staging) {
-    Environment environment = staging.environment();
-    Planner planner =
-        new Planner(environment.storage(), environment.executor(), base, base.schema());
-    PathHistory history = PathHistory.of(planner, spellings, paths);
+    PathHistory history = PathHistory.of(staging.environment().planner(base), spellings, paths);
     if (!history.live().isEmpty()
         || !history.removed().isEmpty()
         || (synced != null && !SourceLink.in(base).equals(Optional.of(synced)))) {

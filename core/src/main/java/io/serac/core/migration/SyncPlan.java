@@ -93,7 +93,7 @@ public record SyncPlan(
 
   /** A new path, whose start tells later syncs which version of which file it holds. */
   public static String copyPath(TableMetadata table, FoundFile file, UUID unique) {
-    return copyPrefix(table, file) + "-" + unique + "." + Ascii.toLowerCase(file.format().name());
+    return copyPrefix(table, file) + "-" + unique + file.format().extension();
   }
 
   private static String copyPrefix(TableMetadata table, FoundFile file) {

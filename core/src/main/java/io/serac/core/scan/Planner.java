@@ -10,6 +10,7 @@ import io.serac.core.filter.Filter;
 import io.serac.core.filter.Match;
 import io.serac.core.metadata.Manifest;
 import io.serac.core.metadata.ManifestEntry;
+import io.serac.core.metadata.Partition;
 import io.serac.core.metadata.Snapshot;
 import io.serac.core.metadata.TableMetadata;
 import io.serac.core.option.TableProperties;
@@ -19,6 +20,7 @@ import io.serac.core.type.Schema;
 import io.serac.core.type.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Set;
@@ -164,6 +166,35 @@ public record Planner(Storage storage, Executor executor, TableMetadata table, S
         .toList();
   }
 
+  /** The entries that a snapshot's own commit added or deleted. */
+  public List<ManifestEntry> entriesChangedBy(Snapshot snapshot, IntPredicate statsFields) {
+    List<ManifestEntry> changed = new ArrayList<>();
+    for (Manifest manifest : manifestsAddedBy(snapshot)) {
+      read(
+          manifest,
+          statsFields,
+          entry -> {
+            if (entry.snapshotId() == snapshot.id()
+                && entry.status() != ManifestEntry.Status.EXISTING) {
+              changed.add(entry);
+            }
+          });
+    }
+    return changed;
+  }
+
+  /** Whether a manifest's summaries leave room for a file of one of these partitions. */
+  public boolean mayHoldAny(Manifest manifest, Collection<Partition> partitions) {
+    return manifest.mayHoldAny(partitions, partitionTypeOf(manifest));
+  }
+
+  /** A manifest's live entries, without their statistics. */
+  public List<ManifestEntry> liveEntries(Manifest manifest) {
+    List<ManifestEntry> entries = new ArrayList<>();
+    read(manifest, id -> false, entries::add);
+    return entries.stream().filter(ManifestEntry::isLive).toList();
+  }
+
   /** All of a manifest's entries, deleted ones too, with all their statistics. */
   public List<ManifestEntry> entries(Manifest manifest) {
     List<ManifestEntry> entries = new ArrayList<>();
@@ -172,7 +203,10 @@ public record Planner(Storage storage, Executor executor, TableMetadata table, S
   }
 
   public void read(Manifest manifest, IntPredicate statsFields, Consumer<ManifestEntry> sink) {
-    Type.Struct partitionType = table.partitionType(table.spec(manifest.specId()), schema);
-    ManifestReader.read(storage, manifest, partitionType, statsFields, sink);
+    ManifestReader.read(storage, manifest, partitionTypeOf(manifest), statsFields, sink);
+  }
+
+  private Type.Struct partitionTypeOf(Manifest manifest) {
+    return table.partitionType(table.spec(manifest.specId()), schema);
   }
 }

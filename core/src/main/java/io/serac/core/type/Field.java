@@ -43,6 +43,14 @@ public record Field(
     return new Field(id, name, other, required, doc, initialDefault, writeDefault);
   }
 
+  /** This field under a wider type, which its defaults take too. */
+  public Field promotedTo(Type wider) {
+    return withType(wider)
+        .withDefaults(
+            initialDefault == null ? null : Values.promote(initialDefault, wider),
+            writeDefault == null ? null : Values.promote(writeDefault, wider));
+  }
+
   public Field withRequired(boolean other) {
     return new Field(id, name, type, other, doc, initialDefault, writeDefault);
   }

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Suppliers;
-import io.serac.core.commit.Environment;
 import io.serac.core.filter.Filter;
 import io.serac.core.metadata.Snapshot;
 import io.serac.core.metadata.SortOrder;
@@ -47,8 +46,7 @@ record Patient(
   }
 
   private static Planner plannerOf(TableMetadata table, Workshop shop) {
-    Environment environment = shop.cleanup().environment();
-    return new Planner(environment.storage(), environment.executor(), table, table.schema());
+    return shop.cleanup().environment().planner(table);
   }
 
   Planner planner() {

@@ -7,7 +7,9 @@ import com.google.common.collect.Sets;
 import io.serac.core.codec.ManifestLists;
 import io.serac.core.compaction.FileChooser;
 import io.serac.core.keyed.DeletedKeys;
+import io.serac.core.metadata.ContentFile;
 import io.serac.core.metadata.Manifest;
+import io.serac.core.metadata.ManifestEntry;
 import io.serac.core.metadata.Ref;
 import io.serac.core.metadata.Snapshot;
 import io.serac.core.metadata.TableMetadata;
@@ -18,7 +20,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 
 /** Measures the files that branches and tags keep, and that main no longer has. */
@@ -78,17 +79,10 @@ record PinCheck(Patient patient) {
   }
 
   private long bytesBeyond(Set<String> live, Manifest manifest) {
-    LongAdder bytes = new LongAdder();
-    patient
-        .planner()
-        .read(
-            manifest,
-            id -> false,
-            entry -> {
-              if (entry.isLive() && !live.contains(entry.file().path())) {
-                bytes.add(entry.file().sizeInBytes());
-              }
-            });
-    return bytes.sum();
+    return patient.planner().liveEntries(manifest).stream()
+        .map(ManifestEntry::file)
+        .filter(file -> !live.contains(file.path()))
+        .mapToLong(ContentFile::sizeInBytes)
+        .sum();
   }
 }

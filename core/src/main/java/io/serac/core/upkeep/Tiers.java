@@ -10,7 +10,7 @@ import java.util.List;
  * this leaves grow geometrically, and so are few.
  */
 final class Tiers {
-  static final int MIN_FILES = 5;
+  private static final int MIN_FILES = 5;
   private static final int OTHERS_PER_ROW = 2;
 
   private Tiers() {}

@@ -3,7 +3,6 @@ package io.serac.core.verify;
 import io.serac.core.codec.ManifestReader;
 import io.serac.core.error.SeracException;
 import io.serac.core.filter.ValueRange;
-import io.serac.core.maintenance.FileSet;
 import io.serac.core.metadata.ContentFile;
 import io.serac.core.metadata.Manifest;
 import io.serac.core.storage.Storage;
@@ -48,26 +47,21 @@ record ManifestCheck(
   }
 
   private Optional<String> contradiction(List<ContentFile> live) {
-    if (manifest.counts() != null && liveFiles() != live.size()) {
+    if (manifest.counts() != null && manifest.liveFiles() != live.size()) {
       return Optional.of(
-          "It has " + live.size() + " live files, but its list says " + liveFiles() + ".");
+          "It has " + live.size() + " live files, but its list says " + manifest.liveFiles() + ".");
     }
     List<Field> fields = partitionType.fields();
     for (int i = 0; i < fields.size() && manifest.partitions().size() == fields.size(); i++) {
       Field field = fields.get(i);
       ValueRange range = manifest.partitions().get(i).range(field.type());
       for (ContentFile file : field.type().isOrdered() ? live : List.<ContentFile>of()) {
-        if (!RowAudit.admits(range, file.partition().values().get(i))) {
+        if (!range.admits(file.partition().values().get(i))) {
           return Optional.of(
               "Its list's summary of " + field.name() + " rules out " + file.path() + ".");
         }
       }
     }
     return Optional.empty();
-  }
-
-  /** An estimate, where format 1 left the counts out. */
-  long liveFiles() {
-    return new FileSet.Entries(manifest, partitionType).size();
   }
 }

@@ -5,13 +5,13 @@ import static java.util.stream.Collectors.toSet;
 
 import io.serac.core.codec.ManifestLists;
 import io.serac.core.commit.DropLostFiles;
-import io.serac.core.commit.Environment;
 import io.serac.core.commit.Operation;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.filter.Filter;
 import io.serac.core.maintenance.TableFile;
 import io.serac.core.metadata.ContentFile;
 import io.serac.core.metadata.Manifest;
+import io.serac.core.metadata.ManifestEntry;
 import io.serac.core.metadata.Proposal;
 import io.serac.core.metadata.TableMetadata;
 import io.serac.core.metadata.Update;
@@ -90,12 +90,14 @@ public record Repair(Verification verification, boolean dryRun, boolean dropsDel
 
   private List<Loss> repairFiles(
       TableMetadata table, String ref, Set<String> lost, Consumer<Operation> commit) {
-    Environment environment = verification.environment();
-    Planner planner =
-        new Planner(environment.storage(), environment.executor(), table, table.schema());
-    List<Manifest> manifests = ManifestLists.read(environment.storage(), table.snapshotOf(ref));
-    List<ContentFile> files = new ArrayList<>();
-    DropLostFiles.forEachLive(planner, manifests, lost, (manifest, file) -> files.add(file));
+    Planner planner = verification.environment().planner(table);
+    List<Manifest> manifests = ManifestLists.read(planner.storage(), table.snapshotOf(ref));
+    List<ContentFile> files =
+        manifests.stream()
+            .flatMap(manifest -> planner.liveEntries(manifest).stream())
+            .map(ManifestEntry::file)
+            .filter(file -> lost.contains(file.path()))
+            .toList();
     Set<ContentFile.Key> hidingRows = new HashSet<>();
     if (!files.stream().allMatch(ContentFile::isData)) {
       planner

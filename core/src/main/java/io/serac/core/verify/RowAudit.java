@@ -47,20 +47,6 @@ final class RowAudit {
     }
   }
 
-  /** Whether a scan for the value would look into a group of rows with this range. */
-  static boolean admits(ValueRange range, @Nullable Object value) {
-    if (value == null) {
-      return range.mayHaveNull();
-    } else if (Values.isNaN(value)) {
-      return range.mayHaveNaN();
-    }
-    Object lower = range.lower();
-    Object upper = range.upper();
-    return range.mayHaveOrdinary()
-        && (lower == null || Values.compare(lower, value) <= 0)
-        && (upper == null || Values.compare(value, upper) <= 0);
-  }
-
   List<Fault> run(RowSource source) {
     source.read(
         file,
@@ -114,7 +100,7 @@ final class RowAudit {
     void add(@Nullable Object value) {
       nulls += value == null ? 1 : 0;
       nans += Values.isNaN(value) ? 1 : 0;
-      unadmitted += admits(range, value) ? 0 : 1;
+      unadmitted += range.admits(value) ? 0 : 1;
       for (int position : partitionFields) {
         if (!belongs(value, position)) {
           misplaced++;
@@ -130,13 +116,14 @@ final class RowAudit {
       }
       Type type = field.type();
       Transform transform = spec.fields().get(position).transform();
-      if (Values.compare(requireNonNull(transform.apply(type, value)), stored) == 0) {
+      Object recorded = Values.promote(stored, transform.resultType(type));
+      if (Values.compare(requireNonNull(transform.apply(type, value)), recorded) == 0) {
         return true;
       }
       // A column may have been narrower when the file was written, which scans allow for.
       Field target = Field.optional(0, "", transform.resultType(type));
       return Projection.inclusive(type, Condition.equalTo(value), transform, target)
-              .match(predicate -> predicate.condition().match(ValueRange.only(stored)))
+              .match(predicate -> predicate.condition().match(ValueRange.only(recorded)))
           != Match.NONE;
     }
 

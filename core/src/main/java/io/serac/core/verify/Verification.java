@@ -13,6 +13,7 @@ import io.serac.core.metadata.TableMetadata;
 import io.serac.core.scan.Bins;
 import io.serac.core.storage.Storage;
 import io.serac.core.type.Field;
+import io.serac.core.type.Schema;
 import io.serac.core.type.Type;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -73,7 +74,7 @@ public record Verification(Environment environment, Cluster cluster, int maxLoca
   public List<Fault> run(TableMetadata table, List<Snapshot> snapshots, @Nullable RowSource rows) {
     List<Fault> faults = new ArrayList<>();
     List<ManifestCheck> manifests = manifestsOf(table, snapshots, faults);
-    long files = manifests.stream().mapToLong(ManifestCheck::liveFiles).sum();
+    long files = manifests.stream().mapToLong(each -> each.manifest().liveFiles()).sum();
     long tasks = 1 + files / (rows == null ? FILES_PER_TASK : DECODED_FILES_PER_TASK);
     FileCheck check =
         new FileCheck(
@@ -142,8 +143,23 @@ public record Verification(Environment environment, Cluster cluster, int maxLoca
             .map(Field::id)
             .distinct()
             .map(id -> table.schemaWith(id, table.schema()).orElseThrow().field(id))
+            .map(column -> widest(column, table))
             .filter(column -> isReadable(column.type(), rows))
             .toList());
+  }
+
+  /** After a restore, tags and earlier snapshots may hold a wider type than the table's. */
+  private static Field widest(Field field, TableMetadata table) {
+    Type type = field.type();
+    if (type.isNested()) {
+      return field.withType(
+          type.withFields(type.fields().stream().map(inner -> widest(inner, table)).toList()));
+    }
+    for (Schema schema : table.schemas().values()) {
+      Type other = schema.find(field.id()).map(Field::type).orElse(type);
+      type = type.promotesTo(other, table.formatVersion()) ? other : type;
+    }
+    return field.promotedTo(type);
   }
 
   private static boolean isReadable(Type type, RowSource rows) {

@@ -3,8 +3,8 @@ package io.serac.core.catalog;
 import static io.serac.core.catalog.Commits.commit;
 import static io.serac.core.catalog.Commits.create;
 import static io.serac.core.catalog.Commits.set;
+import static io.serac.core.toy.Refusals.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.serac.core.error.ErrorCode;
 import io.serac.core.metadata.TableMetadata;
@@ -198,9 +198,5 @@ class FileSystemCatalogTest {
 
   private void failAfterMoves(int count) {
     tap.beforeNext("move", count == 0 ? TappedStorage::fail : () -> failAfterMoves(count - 1));
-  }
-
-  private static void assertFails(ErrorCode code, Runnable action) {
-    assertThatThrownBy(action::run).hasFieldOrPropertyWithValue("code", code);
   }
 }

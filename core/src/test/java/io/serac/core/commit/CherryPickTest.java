@@ -149,18 +149,7 @@ class CherryPickTest {
 
   private long stage(Statement statement, Map<String, String> summary) {
     TableMetadata seen = client.load();
-    FileChange plain = (FileChange) statement.prepare(client, seen);
-    FileChange change =
-        new FileChange(
-            seen,
-            Ref.MAIN,
-            plain.command(),
-            plain.isolation(),
-            plain.read(),
-            plain.added(),
-            plain.removal(),
-            plain.deleteFiles(),
-            summary);
+    FileChange change = ((FileChange) statement.prepare(client, seen)).summarizedBy(summary);
     return Iterables.getLast(
         client.commit(seen, new StagedChange(change, null)).snapshots().keySet());
   }

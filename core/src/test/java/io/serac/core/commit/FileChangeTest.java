@@ -182,19 +182,7 @@ class FileChangeTest {
 
   private TableMetadata appendTo(String ref) {
     TableMetadata seen = client.load();
-    FileChange main = AppendStatement.of(ref, 2).prepare(client, seen);
-    return client.commit(
-        seen,
-        new FileChange(
-            seen,
-            ref,
-            main.command(),
-            main.isolation(),
-            main.read(),
-            main.added(),
-            main.removal(),
-            main.deleteFiles(),
-            Map.of()));
+    return client.commit(seen, AppendStatement.of(ref, 2).prepare(client, seen).onBranch(ref));
   }
 
   private Long rowIdOf(int key) {

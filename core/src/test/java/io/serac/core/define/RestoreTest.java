@@ -60,8 +60,7 @@ class RestoreTest {
             client.load(),
             Alteration.of(
                 revision ->
-                    revision.edit(
-                        ToyRow.KEY.id(), key -> Revision.promoted(key, Type.Simple.LONG))));
+                    revision.edit(ToyRow.KEY.id(), key -> key.promotedTo(Type.Simple.LONG))));
 
     assertThat(client.commit(wide, Restore.of(wide, target)).schema()).isEqualTo(wide.schema());
   }

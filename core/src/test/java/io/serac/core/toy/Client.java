@@ -100,7 +100,7 @@ public record Client(Environment environment, String warehouse) {
   }
 
   public Planner planner(TableMetadata table) {
-    return new Planner(environment.storage(), environment.executor(), table, table.schema());
+    return environment.planner(table);
   }
 
   public List<PlannedFile> plan(TableMetadata table, Filter filter) {

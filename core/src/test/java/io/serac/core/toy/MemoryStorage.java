@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.serac.core.storage.InputFile;
 import io.serac.core.storage.Storage;
 import io.serac.core.storage.StorageErrors;
-import io.serac.core.type.Bytes;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.nio.file.NoSuchFileException;
@@ -58,7 +57,7 @@ public final class MemoryStorage implements Storage {
   @Override
   public InputFile open(String path, long length) {
     opened.add(path);
-    return new Opened(path, Bytes.wrap(content(path)));
+    return InputFile.of(path, content(path));
   }
 
   private byte[] content(String path) {
@@ -66,21 +65,6 @@ public final class MemoryStorage implements Storage {
       throw StorageErrors.failed("read", path, new NoSuchFileException(path));
     }
     return files.get(path);
-  }
-
-  private record Opened(String path, Bytes content) implements InputFile {
-    @Override
-    public long length() {
-      return content.length();
-    }
-
-    @Override
-    public void read(long position, byte[] into, int offset, int count) {
-      System.arraycopy(content.array(), (int) position, into, offset, count);
-    }
-
-    @Override
-    public void close() {}
   }
 
   @Override
