@@ -117,7 +117,8 @@ final class ChangeWrite implements Layout.Requested, DeltaWrite, DeltaBatchWrite
       added.removeIf(file -> result.absorbed().contains(file.path()));
       added.addAll(copies);
       Staging.deleteQuietly(table.storage(), result.absorbed());
-      removal = new Removal.WholeFiles(targets);
+      removal =
+          new Removal.WholeFiles(deleted.keySet().stream().flatMap(change::listings).toList());
     }
     pending.commit(
         change.properties().command(), isolation, change.readSet(), added, removal, Map.of());

@@ -1,7 +1,7 @@
 package io.serac.spark.rowlevel;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
 import io.serac.core.commit.ReadSet;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.filter.Filter;
@@ -12,8 +12,7 @@ import io.serac.core.type.Schema;
 import io.serac.spark.read.MetadataColumns;
 import io.serac.spark.read.SeracScanBuilder;
 import io.serac.spark.source.LoadedTable;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.NamedReference;
 import org.apache.spark.sql.connector.read.ScanBuilder;
@@ -31,7 +30,10 @@ public final class RowChange implements SupportsDelta {
   private LoadedTable table;
   private final RowLevelOperationInfo info;
   private final RowLevelProperties properties;
-  private final Map<String, PlannedFile> scanned = new HashMap<>();
+
+  /** By path and manifest, since another engine may have listed a file twice. */
+  private final Table<String, String, PlannedFile> scanned = HashBasedTable.create();
+
   private Filter scanFilter = Filter.noRows();
   private @Nullable MergeKeys sourceKeys;
 
@@ -104,7 +106,7 @@ public final class RowChange implements SupportsDelta {
             options,
             (filter, files) -> {
               scanFilter = Filter.or(scanFilter, filter);
-              files.forEach(file -> scanned.put(file.path(), file));
+              files.forEach(file -> scanned.put(file.path(), file.manifestPath(), file));
             })
         .narrowedBy(sourceKeys);
   }
@@ -124,7 +126,11 @@ public final class RowChange implements SupportsDelta {
   }
 
   PlannedFile scanned(String path) {
-    return requireNonNull(scanned.get(path), path).withoutStats();
+    return listings(path).reduce((first, second) -> second).orElseThrow();
+  }
+
+  Stream<PlannedFile> listings(String path) {
+    return scanned.row(path).values().stream().map(PlannedFile::withoutStats);
   }
 
   ReadSet readSet() {

@@ -68,7 +68,7 @@ public final class RecordIndex {
     for (int i = 0; i < files.size(); i++) {
       if (uncovered.put(Run.Covered.of(files.get(i)), i) != null) {
         throw ErrorCode.CORRUPT_FILE.error(
-            "The table lists %s twice, so its keys are not unique. Rewrite its data files.",
+            "The table lists %s twice, so its keys are not unique. Write it anew with INSERT OVERWRITE.",
             files.get(i).path());
       }
     }

@@ -94,6 +94,23 @@ class VerifyIT {
   }
 
   @Test
+  void aFileThatIsListedTwiceIsNotRewritten() {
+    lake = new Lake(folder, Mode.V2_COW);
+    run("CREATE TABLE t AS SELECT id FROM range(0, 2, 1, 1)");
+    Table table = lake.load("t");
+    table
+        .newFastAppend()
+        .appendFile(Iterables.getOnlyElement(table.newScan().planFiles()).file())
+        .commit();
+
+    assertThatThrownBy(() -> run("DELETE FROM t WHERE id = 0"))
+        .hasMessageContaining("[SERAC_CORRUPT_FILE]");
+
+    run("INSERT OVERWRITE t SELECT DISTINCT * FROM t");
+    assertThat(rows("SELECT * FROM t")).containsExactly("0", "1");
+  }
+
+  @Test
   void findsDuplicateKeys() {
     create();
     run("INSERT INTO t VALUES (1, 1), (3, 2)");
