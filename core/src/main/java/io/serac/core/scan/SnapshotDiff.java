@@ -1,22 +1,19 @@
 package io.serac.core.scan;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.MapDifference;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.serac.core.codec.ManifestLists;
-import io.serac.core.filter.Condition;
 import io.serac.core.filter.Filter;
 import io.serac.core.filter.Match;
 import io.serac.core.metadata.ContentFile;
 import io.serac.core.metadata.Manifest;
 import io.serac.core.metadata.ManifestEntry;
 import io.serac.core.metadata.Partition;
-import io.serac.core.metadata.PartitionSpec;
 import io.serac.core.metadata.Snapshot;
 import io.serac.core.storage.Workers;
-import io.serac.core.type.Field;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -27,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +33,12 @@ import org.jspecify.annotations.Nullable;
 public record SnapshotDiff(Planner planner, Filter filter) {
   /** One snapshot, seen from the other. */
   private record Side(
-      List<Manifest> own, DeleteIndex deletes, Map<ContentFile.Key, Partition> ownDeletes) {}
+      List<Manifest> own, DeleteIndex deletes, Map<ContentFile.Key, ManifestEntry> ownDeletes) {
+    List<ManifestEntry> deletesBeyond(Side other) {
+      return List.copyOf(
+          Maps.filterKeys(ownDeletes, key -> !other.ownDeletes.containsKey(key)).values());
+    }
+  }
 
   /** What changed from {@code before}, or for null from an empty table, to {@code after}. */
   public List<ChangedRows> between(@Nullable Snapshot before, Snapshot after) {
@@ -49,11 +50,10 @@ public record SnapshotDiff(Planner planner, Filter filter) {
     Side old = side(Maps.filterKeys(earlier, path -> !later.containsKey(path)), sharedDeletes);
     Side now = side(Maps.filterKeys(later, path -> !earlier.containsKey(path)), sharedDeletes);
 
-    Set<Partition> touched = new HashSet<>();
-    MapDifference<ContentFile.Key, Partition> deletes =
-        Maps.difference(old.ownDeletes(), now.ownDeletes());
-    touched.addAll(deletes.entriesOnlyOnLeft().values());
-    touched.addAll(deletes.entriesOnlyOnRight().values());
+    List<ManifestEntry> dropped = old.deletesBeyond(now);
+    List<ManifestEntry> added = now.deletesBeyond(old);
+    // Finding all of a file's deletes takes a pass over its partition's, so these are asked first.
+    List<DeleteIndex> changed = List.of(indexOf(dropped), indexOf(added));
     Set<Integer> stats =
         Sets.union(
             filter.fieldIds(),
@@ -69,15 +69,13 @@ public record SnapshotDiff(Planner planner, Filter filter) {
     gone.values().forEach(file -> changes.add(new ChangedRows(false, file, null)));
     changes.addAll(
         visit(
-            shared.stream()
-                .filter(
-                    manifest ->
-                        touched.stream().anyMatch(partition -> reaches(partition, manifest)))
-                .toList(),
+            reachedBy(Iterables.concat(dropped, added), shared),
             stats,
             matcher,
             (entry, manifest) ->
-                compare(planned(entry, manifest, old), planned(entry, manifest, now))));
+                changed.stream().allMatch(deletes -> deletes.deletesFor(entry).isEmpty())
+                    ? List.of()
+                    : compare(planned(entry, manifest, old), planned(entry, manifest, now))));
     return changes;
   }
 
@@ -109,29 +107,27 @@ public record SnapshotDiff(Planner planner, Filter filter) {
       deletes.forEach(
           (manifest, entries) -> entries.forEach(entry -> index.add(entry, manifest.path())));
     }
-    Map<ContentFile.Key, Partition> partitions = new HashMap<>();
+    Map<ContentFile.Key, ManifestEntry> byKey = new HashMap<>();
     ownDeletes.values().stream()
         .flatMap(List::stream)
-        .forEach(entry -> partitions.put(entry.file().key(), entry.file().partition()));
-    return new Side(List.copyOf(own.values()), index, partitions);
+        .forEach(entry -> byKey.put(entry.file().key(), entry));
+    return new Side(List.copyOf(own.values()), index, byKey);
   }
 
-  /** Whether a delete file of this partition can apply to a file of the manifest. */
-  private boolean reaches(Partition partition, Manifest manifest) {
-    PartitionSpec spec = planner.table().spec(partition.specId());
-    if (spec.isUnpartitioned() || spec.id() != manifest.specId()) {
-      return spec.isUnpartitioned();
-    }
-    List<Field> fields = planner.table().partitionType(spec, planner.schema()).fields();
-    return manifest.partitions().size() != fields.size()
-        || IntStream.range(0, fields.size())
-            .allMatch(
-                i -> {
-                  Object value = partition.values().get(i);
-                  Condition equal = value == null ? Condition.isNull() : Condition.equalTo(value);
-                  return equal.match(manifest.partitions().get(i).range(fields.get(i).type()))
-                      != Match.NONE;
-                });
+  private DeleteIndex indexOf(List<ManifestEntry> deletes) {
+    DeleteIndex index = new DeleteIndex(planner.table(), planner.schema());
+    deletes.forEach(entry -> index.add(entry, ""));
+    return index;
+  }
+
+  /** The manifests with a file to which, by its partition, one of the deletes can apply. */
+  private List<Manifest> reachedBy(Iterable<ManifestEntry> deletes, List<Manifest> manifests) {
+    Set<Partition> partitions = new HashSet<>();
+    deletes.forEach(entry -> partitions.add(entry.file().partition()));
+    return partitions.stream()
+            .anyMatch(each -> planner.table().spec(each.specId()).isUnpartitioned())
+        ? manifests
+        : manifests.stream().filter(manifest -> planner.mayHoldAny(manifest, partitions)).toList();
   }
 
   /** Gathers what {@code action} makes of each live data file that may pass the filter. */
@@ -175,10 +171,12 @@ public record SnapshotDiff(Planner planner, Filter filter) {
       return List.of(ChangedRows.inserted(after));
     }
     List<ChangedRows> changes = new ArrayList<>(0);
-    if (!before.deleteKeys().containsAll(after.deleteKeys())) {
+    Set<ContentFile.Key> earlier = before.deleteKeys();
+    Set<ContentFile.Key> later = after.deleteKeys();
+    if (!earlier.containsAll(later)) {
       changes.add(new ChangedRows(false, before, after));
     }
-    if (!after.deleteKeys().containsAll(before.deleteKeys())) {
+    if (!later.containsAll(earlier)) {
       changes.add(new ChangedRows(true, after, before));
     }
     return changes;
