@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.Streams;
 import io.serac.core.commit.Operation;
 import io.serac.core.error.SeracException;
+import io.serac.core.keyed.DeletedKeys;
 import io.serac.core.maintenance.Cleanup;
 import io.serac.core.maintenance.FormerVersions;
 import io.serac.core.maintenance.Ownership;
@@ -65,6 +66,7 @@ public record Erasure(Cleanup cleanup, TableMetadata seen, Eraser eraser) {
     FormerVersions former = FormerVersions.of(storage, table, outcome.base());
     Remnants remnants = new Remnants(cleanup, outcome.base(), table, former);
     steps.addAll(stillListed(table, outcome));
+    steps.addAll(rememberedKeys(table));
     String index = Locations.indexFolder(table);
     steps.addAll(deleteIndex(index));
     Ownership ownership;
@@ -131,6 +133,17 @@ public record Erasure(Cleanup cleanup, TableMetadata seen, Eraser eraser) {
         .filter(each -> outcome.traces().snapshotIds().contains(each.parentId()))
         .map(each -> Step.left(Long.toString(each.id()), "It was staged meanwhile. Erase again."))
         .toList();
+  }
+
+  /** A remembered delete holds little but its key, so a condition on other columns misses it. */
+  private List<Step> rememberedKeys(TableMetadata table) {
+    return DeletedKeys.areStoredIn(table)
+            && !table.schema().identifierIds().containsAll(eraser.fieldIds())
+        ? List.of(
+            Step.left(
+                DeletedKeys.BRANCH,
+                "A remembered delete may hold the key of an erased row. Erase by the key too."))
+        : List.of();
   }
 
   /** The index holds hashes of keys. It is only a short cut, so it may always go. */

@@ -47,6 +47,12 @@ public record DeletedKeys(TableMetadata table, Keying keying) {
     return new DropRef(BRANCH, true, true);
   }
 
+  /** Whether a snapshot holds remembered deletes, be it one of a branch that was dropped. */
+  public static boolean areStoredIn(TableMetadata table) {
+    return table.refs().containsKey(BRANCH)
+        || table.snapshots().values().stream().anyMatch(each -> each.summary().containsKey(TIMES));
+  }
+
   public Optional<Snapshot> head() {
     return table.head(BRANCH);
   }

@@ -104,6 +104,8 @@ class EraseIT {
         "INSERT INTO t VALUES ('zqsecret', 2, false), ('bob', 2, false)",
         "INSERT INTO t VALUES ('zqsecret', 5, true), ('cy', 5, true)");
 
+    assertThat(rows("CALL system.erase('t', 'seq = 0')"))
+        .anyMatch(line -> line.startsWith("left|serac-deleted-keys|"));
     assertThat(rows(ERASE)).noneMatch(line -> line.startsWith("left"));
 
     assertThat(holders()).isEmpty();
