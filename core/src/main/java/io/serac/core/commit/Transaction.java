@@ -12,6 +12,7 @@ import io.serac.core.option.Parser;
 import io.serac.core.storage.Storage;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -54,20 +55,26 @@ public record Transaction(String writerId, long version) {
         .collect(toSet());
   }
 
-  /** Summaries tell of writes that came from another branch, or from Iceberg's runtime. */
   private boolean hasLandedIn(TableMetadata table, String branch) {
-    Stream<String> summarized =
-        table.head(branch).stream()
-            .flatMap(table::ancestry)
-            .map(Snapshot::summary)
-            .map(
-                summary ->
-                    summary.get(
-                        writerId.equals(summary.get(QUERY_ID)) ? EPOCH_ID : keyOn(Ref.MAIN)));
     return Stream.concat(
-            Stream.of(keyOn(Ref.MAIN), keyOn(branch)).map(table.properties()::get), summarized)
+            Stream.of(keyOn(Ref.MAIN), keyOn(branch)).map(table.properties()::get),
+            table.head(branch).flatMap(head -> lastSummarized(table, head)).stream())
         .filter(Objects::nonNull)
         .anyMatch(last -> RECORDS.parse(last) >= version);
+  }
+
+  /**
+   * Summaries tell of writes that came from another branch, or from Iceberg's runtime. Versions
+   * only grow along a branch, so the writer's latest decides.
+   */
+  private Optional<String> lastSummarized(TableMetadata table, Snapshot head) {
+    String key = keyOn(Ref.MAIN);
+    return table
+        .ancestry(head)
+        .map(Snapshot::summary)
+        .map(summary -> summary.get(writerId.equals(summary.get(QUERY_ID)) ? EPOCH_ID : key))
+        .filter(Objects::nonNull)
+        .findFirst();
   }
 
   /**
