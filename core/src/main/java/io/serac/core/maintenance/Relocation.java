@@ -5,6 +5,7 @@ import com.google.common.collect.Lists;
 import io.serac.core.codec.TextListJson;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.metadata.TableMetadata;
+import io.serac.core.option.Option;
 import io.serac.core.option.TableProperties;
 import java.io.Serializable;
 import java.util.HashMap;
@@ -64,10 +65,13 @@ public record Relocation(Spellings spellings, String source, String target, Stri
         .removeIf(
             entry -> !FOLDER_PROPERTIES.contains(entry.getKey()) || isRelative(entry.getValue()));
     moved.replaceAll((key, folder) -> move.apply(folder));
-    CleanupProperties.BORROWED_FOLDERS
-        .find(table.properties())
-        .map(folders -> TextListJson.write(Lists.transform(folders, this::moved)))
-        .ifPresent(folders -> moved.put(CleanupProperties.BORROWED_FOLDERS.key(), folders));
+    for (Option<List<String>> option :
+        List.of(CleanupProperties.BORROWED_FOLDERS, CleanupProperties.ADOPTED_FOLDERS)) {
+      option
+          .find(table.properties())
+          .map(folders -> TextListJson.write(Lists.transform(folders, this::moved)))
+          .ifPresent(folders -> moved.put(option.key(), folders));
+    }
     return moved;
   }
 

@@ -70,6 +70,17 @@ class OwnershipTest {
   }
 
   @Test
+  void aRelocatedTableOwnsItsCopyOfAnAdoptedFolderAndNotTheOriginal() {
+    TableMetadata original = table(Map.of("serac.adopted-folders", "[\"s3://b/hive\"]"));
+    Relocation relocation = new Relocation(SPELLINGS, "s3://b", "s3://c", "s3://b/staging");
+    Ownership copy =
+        Ownership.of(table(relocation.properties(original, relocation::moved)), SPELLINGS);
+
+    assertThat(copy.mayDelete(SPELLINGS.place("s3://c/hive/f"))).isTrue();
+    assertThat(copy.mayDelete(SPELLINGS.place("s3://b/hive/f"))).isFalse();
+  }
+
+  @Test
   void moreTwinsNeverPartThoseThatWereEqual() {
     Spellings more = SPELLINGS.equating(Map.of("s3, oss", "s3a"), Map.of("x,y", "b"));
     assertThat(
