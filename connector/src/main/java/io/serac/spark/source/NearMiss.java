@@ -2,10 +2,12 @@ package io.serac.spark.source;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -18,14 +20,17 @@ public final class NearMiss {
   /** In a name of up to this many letters, two changes make another word. */
   private static final int SHORT_NAME = 10;
 
+  /** So they do in a last part of up to this many, as from "mode" to "note", unless swapped. */
+  private static final int SHORT_PART = 5;
+
   private NearMiss() {}
 
   /** A name that differs from the key only in case, punctuation, a unit at its end, or a typo. */
   public static Optional<String> of(String key, Collection<String> names) {
-    String given = spoken(key);
+
     return names.stream()
         .filter(name -> name.regionMatches(true, 0, key.strip(), 0, 1))
-        .filter(name -> distance(key, name) <= (given.length() <= SHORT_NAME ? 1 : 2))
+        .filter(name -> distance(key, name) <= typosAllowed(key, name))
         .min(Comparator.comparingInt(name -> distance(key, name)))
         .map(name -> corrected(key, name));
   }
@@ -36,6 +41,19 @@ public final class NearMiss {
         Comparator.comparingInt(
             name -> spoken(name).startsWith(spoken(key)) ? 0 : distance(key, name));
     return corrected(key, Collections.min(names, bySimilarity));
+  }
+
+  private static int typosAllowed(String key, String name) {
+    int start = Strings.commonPrefix(key, name).lastIndexOf('.') + 1;
+    String part = spoken(key.substring(start));
+    boolean isOtherWord =
+        part.length() <= SHORT_PART
+            && !letters(part).equals(letters(spoken(name.substring(start))));
+    return isOtherWord || spoken(key).length() <= SHORT_NAME ? 1 : 2;
+  }
+
+  private static List<Integer> letters(String word) {
+    return word.chars().sorted().boxed().toList();
   }
 
   private static int distance(String key, String name) {
