@@ -59,6 +59,20 @@ final class Plans {
   }
 
   /**
+   * From Spark 4.2 a write holds a second copy of its source, to filter its scan at run time. Ours
+   * takes no such filter, and Spark would refuse the copy of a source that is not deterministic.
+   */
+  static LogicalPlan withoutGroupFilter(LogicalPlan write) {
+    int index = write.productElementNames().indexOf("groupFilterCondition");
+    if (index < 0) {
+      return write;
+    }
+    Object[] parts = list(write.productIterator().toSeq()).toArray();
+    parts[index] = scala.Option.empty();
+    return write.makeCopy(parts);
+  }
+
+  /**
    * An append, with another table in place of {@code table} as its target and wherever it reads it.
    */
   static LogicalPlan retargeted(LogicalPlan append, Table table, Table other) {

@@ -48,7 +48,7 @@ final class TrackMergeReads extends Rule<LogicalPlan> {
       return write;
     }
     return rewriteJoin(
-        write,
+        Plans.withoutGroupFilter(write),
         join -> {
           Optional<JoinKeys> terms = JoinKeys.of(join, join.left(), change.get().table().schema());
           if (terms.isEmpty()) {
