@@ -13,6 +13,10 @@
   <artifactId>serac-spark-runtime_2.13</artifactId>
   <description>The one jar that users add to Spark.</description>
 
+  <properties>
+    <sources>${project.build.directory}/sources</sources>
+  </properties>
+
   <dependencies>
     <!-- Optional, because what is inside the jar must not follow it onto a class path. -->
     <dependency>
@@ -27,16 +31,100 @@
       <version>${project.version}</version>
       <optional>true</optional>
     </dependency>
+    <!-- Otherwise the older Guava among Spark's dependencies would be the one bundled. -->
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>${guava.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <!-- For Javadoc. -->
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.13</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <!-- The sources and the Javadoc wait for the phase verify, so that package stays quick. -->
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>sources</id>
+            <phase>post-integration-test</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${sources}</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>../core/src/main/java</directory>
+                </resource>
+                <resource>
+                  <directory>../connector/src/main/java</directory>
+                </resource>
+                <resource>
+                  <directory>../sql-extensions/src/main/java</directory>
+                </resource>
+                <resource>
+                  <directory>../sql-extensions/src/main/antlr4</directory>
+                </resource>
+                <resource>
+                  <directory>../procedures/src/main/java</directory>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.11.2</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <sourcepath>${sources}</sourcepath>
+              <!-- The public classes, which docs/compatibility.md lists. -->
+              <sourceFileIncludes>
+                <include>io/serac/spark/Serac*.java</include>
+                <include>io/serac/spark/extensions/SeracExtensions.java</include>
+                <include>io/serac/core/error/ErrorCode.java</include>
+                <include>io/serac/core/error/SeracException.java</include>
+              </sourceFileIncludes>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <doclint>none</doclint>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <!-- Otherwise a second build would shade the shaded jar. -->
           <forceCreation>true</forceCreation>
         </configuration>
+        <executions>
+          <execution>
+            <id>sources</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>sources</classifier>
+              <classesDirectory>${sources}</classesDirectory>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
@@ -77,10 +165,6 @@
                   <shadedPattern>io.serac.shaded.com.google.common</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>com.google.thirdparty</pattern>
-                  <shadedPattern>io.serac.shaded.com.google.thirdparty</shadedPattern>
-                </relocation>
-                <relocation>
                   <pattern>org.antlr</pattern>
                   <shadedPattern>io.serac.shaded.org.antlr</shadedPattern>
                 </relocation>
@@ -111,6 +195,10 @@
                     <exclude>META-INF/proguard/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/DEPENDENCIES</exclude>
+                    <!-- The Public Suffix List, which has a licence of its own, and its only users. -->
+                    <exclude>com/google/thirdparty/**</exclude>
+                    <exclude>com/google/common/net/HostSpecifier*</exclude>
+                    <exclude>com/google/common/net/InternetDomainName*</exclude>
                     <exclude>module-info.class</exclude>
                     <exclude>parquet.thrift</exclude>
                   </excludes>
@@ -125,6 +213,12 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
                   <resource>META-INF/LICENSE</resource>
                   <file>${maven.multiModuleProjectDirectory}/LICENSE</file>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <manifestEntries>
+                    <Implementation-Title>Serac</Implementation-Title>
+                    <Implementation-Version>${project.version}</Implementation-Version>
+                  </manifestEntries>
                 </transformer>
               </transformers>
             </configuration>

@@ -11,6 +11,8 @@ import io.serac.spark.SeracCatalog;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.net.URL;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.jar.JarEntry;
@@ -186,6 +188,33 @@ class ArchitectureIT {
                   name.matches(
                       "io/serac/shaded/(org/apache/(iceberg|spark|hadoop|hive)|io/delta|scala|software/amazon)/.*"))
           .isEmpty();
+    }
+  }
+
+  @Test
+  void theJarIsSmallAndNamesItsVersion() throws IOException, URISyntaxException {
+    try (JarFile jar = openJar()) {
+      Path file = Path.of(jar.getName());
+      assertThat(Files.size(file)).isLessThan(24_000_000);
+      String version = jar.getManifest().getMainAttributes().getValue("Implementation-Version");
+      assertThat(file).hasFileName("serac-spark-runtime_2.13-" + version + ".jar");
+    }
+  }
+
+  /** The list gives each library's package, so that a new library cannot slip in without a line. */
+  @Test
+  void everyBundledLibraryIsListedWithItsLicence() throws IOException, URISyntaxException {
+    try (JarFile jar = openJar()) {
+      byte[] list = jar.getInputStream(jar.getEntry("META-INF/THIRD-PARTY")).readAllBytes();
+      List<String> words = List.of(new String(list, StandardCharsets.UTF_8).split("[,\\s]+"));
+      List<String> files = jar.stream().map(JarEntry::getName).toList();
+      assertThat(words).filteredOn(word -> word.startsWith("META-INF/")).isSubsetOf(files);
+      assertThat(files)
+          .filteredOn(file -> file.startsWith("io/serac/shaded/") && file.endsWith(".class"))
+          .allMatch(
+              file ->
+                  words.stream()
+                      .anyMatch(word -> file.startsWith("io/serac/shaded/" + word + "/")));
     }
   }
 
