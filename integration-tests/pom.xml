@@ -243,6 +243,25 @@
                       <groupId>io.delta</groupId>
                       <artifactId>delta-spark_4.1_2.13</artifactId>
                       <version>${delta.version}</version>
+                      <!-- The client of Unity Catalog, and older versions of what Spark ships. -->
+                      <exclusions>
+                        <exclusion>
+                          <groupId>io.unitycatalog</groupId>
+                          <artifactId>*</artifactId>
+                        </exclusion>
+                        <exclusion>
+                          <groupId>com.fasterxml.jackson.core</groupId>
+                          <artifactId>*</artifactId>
+                        </exclusion>
+                        <exclusion>
+                          <groupId>com.fasterxml.jackson.datatype</groupId>
+                          <artifactId>*</artifactId>
+                        </exclusion>
+                        <exclusion>
+                          <groupId>org.roaringbitmap</groupId>
+                          <artifactId>*</artifactId>
+                        </exclusion>
+                      </exclusions>
                     </dependency>
                   </additionalClasspathDependencies>
                   <reportNameSuffix>delta</reportNameSuffix>
