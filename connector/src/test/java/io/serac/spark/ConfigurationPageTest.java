@@ -3,16 +3,22 @@ package io.serac.spark;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Strings;
+import io.serac.core.catalog.jdbc.JdbcOptions;
+import io.serac.core.catalog.rest.RestOptions;
 import io.serac.core.compaction.CompactionOptions;
 import io.serac.core.option.Option;
 import io.serac.core.view.ViewProperties;
+import io.serac.spark.catalog.CatalogOptions;
 import io.serac.spark.catalog.DeclaredProperties;
+import io.serac.spark.hive.HiveSettings;
 import io.serac.spark.maintenance.Cleanups;
 import io.serac.spark.read.FeedOptions;
 import io.serac.spark.read.ReadOptions;
 import io.serac.spark.rowlevel.MergeKeys;
 import io.serac.spark.source.AuditSession;
 import io.serac.spark.source.Setting;
+import io.serac.spark.storage.S3Options;
 import io.serac.spark.write.FileCopier;
 import io.serac.spark.write.WriteOptions;
 import java.io.IOException;
@@ -35,10 +41,10 @@ class ConfigurationPageTest {
 
       This page is generated: `mvn test -pl connector -am -Dtest=ConfigurationPageTest -Dserac.regenerate`.
 
-      An option wins over a session setting, which wins over a table property. Values may be in any letter case. A key
-      that ends in a dot is a prefix. Sizes and times may have units, as in `64 MB` or `7 days`. A near miss of a
-      known name is refused; other properties are kept, and ignored. Catalog options are in
-      [Catalogs](catalogs.md), [REST catalogs](rest-catalog.md) and [Storage](storage.md).
+      A statement's option takes precedence over a session setting, which takes precedence over a table property. A key
+      that ends in a dot is a prefix, which you complete with a name. A choice may be in any letter case, and sizes and times
+      [may have units](sql.md#table-properties), as in `64 MB` or `7 days`. The options of a [catalog](catalogs.md),
+      including those for [S3](storage.md), are set as `spark.sql.catalog.NAME.KEY`.
       """;
 
   @Test
@@ -60,11 +66,10 @@ class ConfigurationPageTest {
     String page =
         INTRODUCTION
             + section("Table properties", DeclaredProperties.ALL.stream(), overrides)
-            + section("View properties", Option.declaredIn(ViewProperties.class).stream(), Map.of())
+            + section("View properties", ViewProperties.class)
             + section("Read options", reads.stream().filter(ofSession.negate()), Map.of())
             + section("Write options", writes.stream().filter(ofSession.negate()), Map.of())
-            + section(
-                "Compaction options", Option.declaredIn(CompactionOptions.class).stream(), Map.of())
+            + section("Compaction options", CompactionOptions.class)
             + section(
                 "Session settings",
                 Option.declaredIn(
@@ -76,12 +81,21 @@ class ConfigurationPageTest {
                         Cleanups.class)
                     .stream()
                     .filter(ofSession),
-                Map.of());
+                Map.of())
+            + section("Catalog options", CatalogOptions.class)
+            + section("Hive settings", HiveSettings.class)
+            + section("JDBC catalog options", JdbcOptions.class)
+            + section("REST catalog options", RestOptions.class)
+            + section("S3 options", S3Options.class);
 
     if (System.getProperty("serac.regenerate") != null) {
       Files.writeString(PAGE, page);
     }
     assertThat(PAGE).hasContent(page);
+  }
+
+  private static String section(String title, Class<?> holder) {
+    return section(title, Option.declaredIn(holder).stream(), Map.of());
   }
 
   private static String section(
@@ -94,7 +108,9 @@ class ConfigurationPageTest {
                 "| `%s` | %s | %s%s |\n"
                     .formatted(
                         option.key(),
-                        option.defaultText() == null ? "" : "`" + option.defaultText() + "`",
+                        Strings.isNullOrEmpty(option.defaultText())
+                            ? ""
+                            : "`" + option.defaultText() + "`",
                         option.doc(),
                         notes.getOrDefault(option.key(), "")))
         .collect(

@@ -110,19 +110,19 @@ public final class TableProperties {
           "commit.status-check.min-wait-ms",
           "1000",
           Parser.NON_NEGATIVE_LONG,
-          "The longest wait before the first such look. It doubles with each further one.");
+          "The longest wait before the first check on an unknown outcome. It doubles with each further one.");
   public static final Option<Long> STATUS_MAX_WAIT =
       new Option<>(
           "commit.status-check.max-wait-ms",
           "60000",
           Parser.NON_NEGATIVE_LONG,
-          "The longest wait before any such look.");
+          "The longest wait before any check on an unknown outcome.");
   public static final Option<Long> STATUS_TIMEOUT =
       new Option<>(
           "commit.status-check.total-timeout-ms",
           "1800000",
           Parser.NON_NEGATIVE_LONG,
-          "How long such a commit is looked for.");
+          "How long a commit with an unknown outcome is looked for.");
 
   public static final Option<Boolean> MANIFEST_MERGE =
       new Option<>(
