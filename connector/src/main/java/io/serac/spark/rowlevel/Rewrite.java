@@ -41,7 +41,7 @@ final class Rewrite {
   Rewrite(LoadedTable table, CaseInsensitiveStringMap options) {
     this.table = table;
     this.options = options;
-    this.copier = FileCopier.of(table, options);
+    this.copier = FileCopier.of(table, options).cuttingGroups();
   }
 
   Result run(

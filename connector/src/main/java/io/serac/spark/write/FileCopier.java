@@ -21,14 +21,17 @@ import io.serac.spark.source.LoadedTable;
 import io.serac.spark.source.Setting;
 import java.io.Serializable;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /**
  * Copies the live rows of data files, in order, into new files. It runs in a task.
  *
  * @param copiesBytes whether a large Parquet row group that loses no row is taken as it is
+ * @param cutsGroups whether the long start of a row group, before the first row that it loses,
+ *     becomes a row group of its own
  */
-public record FileCopier(FileSource source, FileSink sink, boolean copiesBytes)
+public record FileCopier(FileSource source, FileSink sink, boolean copiesBytes, boolean cutsGroups)
     implements Serializable {
   public static final Option<Boolean> COPY_BYTES =
       new Option<>(
@@ -50,12 +53,18 @@ public record FileCopier(FileSource source, FileSink sink, boolean copiesBytes)
             ? FileSink.of(table, options, ReservedFields.ROW_ID, ReservedFields.LAST_UPDATED)
             : FileSink.of(table, options);
     FileSource.checkReadable(sink.columns());
-    return new FileCopier(FileSource.of(table, options), sink, Setting.fromSession(COPY_BYTES));
+    return new FileCopier(
+        FileSource.of(table, options), sink, Setting.fromSession(COPY_BYTES), false);
   }
 
   /** A copier that gives every row the table's present encoding. */
   public FileCopier encodingAll() {
-    return new FileCopier(source, sink, false);
+    return new FileCopier(source, sink, false, false);
+  }
+
+  /** A copier for rows that may well change again, as the newest rows of a table do. */
+  public FileCopier cuttingGroups() {
+    return new FileCopier(source, sink, copiesBytes, true);
   }
 
   public List<ContentFile> copy(List<Input> inputs) {
@@ -96,11 +105,33 @@ public record FileCopier(FileSource source, FileSink sink, boolean copiesBytes)
               writer ->
                   ((ParquetWriter) writer)
                       .append(group, columns -> read(split, columns, new Positions())));
+        } else if (cutsGroups && !untouched) {
+          copyInTwo(group, split, skipped, files);
         } else {
           copyRows(split, skipped, files);
         }
       }
     }
+  }
+
+  /** Ends the row group a page before the first change, so the next rewrite can copy its start. */
+  private void copyInTwo(StoredGroup group, Split split, Positions skipped, TaskFiles files) {
+    ParquetSettings parquet = (ParquetSettings) sink.settings();
+    long start = group.firstPosition();
+    long end = start + group.rows();
+    LongSummaryStatistics changed = new LongSummaryStatistics();
+    skipped.forEachBetween(start, end, changed);
+    long cut = changed.getMin() - parquet.pageRows();
+    Positions left = skipped;
+    if ((double) (cut - start) / group.rows() * group.sizeInBytes()
+        >= parquet.rowGroupBytes() / 2.0) {
+      copyRows(split, new Positions().complement(cut, end), files);
+      files.write(
+          split.file().file().partition(), writer -> ((ParquetWriter) writer).endRowGroup());
+      left = new Positions().complement(start, cut);
+      left.addAll(skipped);
+    }
+    copyRows(split, left, files);
   }
 
   private void copyRows(Split split, Positions skipped, TaskFiles files) {

@@ -69,17 +69,39 @@ class RowGroupCopyTest {
   @Test
   void anUntouchedRowGroupIsNotDecoded() throws Exception {
     create("t");
-    ContentFile file = onlyFile("t");
-    // This lies in the first page of the column id, whose checksum no reader would then accept.
-    Path stored = Path.of(file.path().replaceFirst("^file:", ""));
-    byte[] bytes = Files.readAllBytes(stored);
-    bytes[(int) (file.splitOffsets().get(0) + 100)] ^= 1;
-    Files.write(stored, bytes);
+    damageFirstPage(onlyFile("t"));
+
     lake.run("SET spark.serac.copyRowGroups.enabled=false");
     assertThatThrownBy(() -> lake.run("DELETE FROM t WHERE id = 5999"))
         .hasStackTraceContaining("SERAC_CORRUPT_FILE");
     lake.run("RESET spark.serac.copyRowGroups.enabled", "DELETE FROM t WHERE id = 5999");
     assertThat(onlyFile("t").recordCount()).isEqualTo(5999);
+  }
+
+  @Test
+  void rowsThatChangeAgainDoNotHaveTheRowsBeforeThemDecoded() throws Exception {
+    lake.run(
+        "CREATE TABLE t (id BIGINT) TBLPROPERTIES ('write.parquet.row-group-size-bytes' = '100000',"
+            + " 'write.parquet.page-row-limit' = '200', 'write.parquet.compression-codec' = 'uncompressed')",
+        "INSERT INTO t SELECT id FROM range(0, 10000, 1, 1)");
+    assertThat(onlyFile("t").splitOffsets()).hasSize(1);
+
+    lake.run("DELETE FROM t WHERE id = 9500");
+    assertThat(lake.rows("SELECT count(*) FROM t WHERE _pos = id - int(id > 9500)"))
+        .containsExactly("9999");
+    damageFirstPage(onlyFile("t"));
+    lake.run("DELETE FROM t WHERE id = 9400");
+
+    assertThat(onlyFile("t").recordCount()).isEqualTo(9998);
+    assertThat(onlyFile("t").splitOffsets()).hasSize(2);
+  }
+
+  /** This lies in the first page of the column id, whose checksum no reader would then accept. */
+  private static void damageFirstPage(ContentFile file) throws Exception {
+    Path stored = Path.of(file.path().replaceFirst("^file:", ""));
+    byte[] bytes = Files.readAllBytes(stored);
+    bytes[(int) (file.splitOffsets().get(0) + 100)] ^= 1;
+    Files.write(stored, bytes);
   }
 
   private void create(String table) throws Exception {

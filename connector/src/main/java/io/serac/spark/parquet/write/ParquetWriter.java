@@ -62,15 +62,24 @@ public final class ParquetWriter implements FileWriter {
     }
   }
 
+  /** Ends the row group that is being gathered, if it has any rows. */
+  public void endRowGroup() {
+    RowGroupBuffer rows = openBuffer();
+    try {
+      rows.drainTo(file);
+    } catch (IOException | RuntimeException e) {
+      throw failed(e);
+    }
+  }
+
   /**
    * Appends a whole row group of another file. What can be copied as bytes is.
    *
    * @param rest reads the row group's other columns
    */
   public void append(StoredGroup group, Function<Type.Struct, BatchReader> rest) {
-    RowGroupBuffer rows = openBuffer();
+    endRowGroup();
     try {
-      rows.drainTo(file);
       Map<String, Iterator<Chunk>> copied = new HashMap<>();
       List<Field> others = new ArrayList<>();
       for (Field column : schema.fields()) {
