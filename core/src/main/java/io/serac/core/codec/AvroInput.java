@@ -19,7 +19,11 @@ import org.apache.avro.io.DecoderFactory;
  * a manifest is numbers to pass over, which Avro's own decoder can only do by decoding them.
  */
 final class AvroInput {
+  /** The bits that show a zig-zag number to be negative, or to go on in another byte. */
+  private static final int NOT_A_SIZE = Integer.MIN_VALUE | 1;
+
   private final byte[] bytes;
+
   private final int length;
   private int position;
 
@@ -79,6 +83,40 @@ final class AvroInput {
       next++;
     }
     position = next + 1;
+  }
+
+  /**
+   * Passes over a map's entries for as long as their keys are marked, and returns how many. Nearly
+   * all of a manifest goes through this loop, so it calls nothing and stops at anything unusual.
+   *
+   * @param holdsBytes whether the values are bytes, or else numbers
+   */
+  int skipEntries(int count, boolean[] marked, boolean holdsBytes) {
+    byte[] in = bytes;
+    int next = position;
+    int skipped = 0;
+    for (; skipped < count; skipped++) {
+      int at = next;
+      int key = in[at++];
+      if (key < 0) {
+        key = (key & 0x7f) | in[at++] << 7;
+      }
+      int first = in[at++];
+      if ((key & NOT_A_SIZE) != 0 || key >> 1 >= marked.length || !marked[key >> 1]) {
+        break;
+      } else if (!holdsBytes) {
+        while (first < 0) {
+          first = in[at++];
+        }
+      } else if ((first & NOT_A_SIZE) == 0) {
+        at += first >> 1;
+      } else {
+        break;
+      }
+      next = at;
+    }
+    position = next;
+    return skipped;
   }
 
   float readFloat() throws IOException {

@@ -21,6 +21,7 @@ final class StatsDecoder {
   private final List<Column> filled = new ArrayList<>();
   private final Map<Integer, Column> sparse = new HashMap<>();
   private @Nullable Column[] dense = new Column[64];
+  private boolean[] unwanted = new boolean[dense.length];
 
   private static final class Column {
     final Integer id;
@@ -55,8 +56,13 @@ final class StatsDecoder {
     AvroShape value = map.element().parts().get(1);
     boolean isOptional = value.nullBranch() != AvroShape.NO_UNION;
     for (int count = in.readBlockCount(); count > 0; count = in.readBlockCount()) {
-      for (int i = 0; i < count; i++) {
+      for (int left = count; left > 0; left--) {
+        left -= isOptional ? 0 : in.skipEntries(left, unwanted, holdsBounds);
+        if (left == 0) {
+          break;
+        }
         Column column = column(in.readInt());
+
         if (isOptional && !in.isPresent(value)) {
           continue;
         }
@@ -106,11 +112,13 @@ final class StatsDecoder {
     }
     if (id >= dense.length) {
       dense = Arrays.copyOf(dense, 2 * id);
+      unwanted = Arrays.copyOf(unwanted, dense.length);
     }
     Column column = dense[id];
     if (column == null) {
       column = newColumn(id);
       dense[id] = column;
+      unwanted[id] = column == UNWANTED;
     }
     return column;
   }

@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.metadata.ColumnStats;
-import io.serac.core.metadata.ContentFile;
 import io.serac.core.metadata.Manifest;
 import io.serac.core.metadata.ManifestEntry;
 import io.serac.core.metadata.Snapshot;
@@ -25,8 +25,10 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.avro.generic.GenericRecord;
@@ -68,25 +70,38 @@ class ManifestsTest {
 
   @Test
   void decodesOnlyTheStatisticsAskedFor() {
-    ContentFile file = Samples.dataFile(0, 0L);
-    ColumnStats stats = file.stats().get(1);
-    int far = ReservedFields.DELETED_PATH.id();
-    Manifest manifest =
-        Samples.write(
-            folder,
-            TABLE,
-            List.of(
-                ManifestEntry.added(7, file.withStats(Map.of(1, stats, 500, stats, far, stats)))));
+    // Ids, counts and the lengths of bounds lie on both sides of each extra byte in their encoding.
+    List<Integer> ids =
+        List.of(1, 2, 63, 64, 65, 500, 8191, 8192, 20_000, ReservedFields.DELETED_PATH.id());
+    Random random = new Random(1);
+    List<ManifestEntry> entries = new ArrayList<>();
+    for (int file = 0; file < 50; file++) {
+      Map<Integer, ColumnStats> stats = new HashMap<>();
+      for (int id : ids) {
+        long count = 1L << random.nextInt(60);
+        Bytes bound = Bytes.utf8("x".repeat(random.nextInt(100)));
+        stats.put(id, new ColumnStats(count, count, 0L, null, bound, bound));
+      }
+      stats.remove(ids.get(random.nextInt(ids.size())));
+      entries.add(ManifestEntry.added(7, Samples.dataFile(file, 0L).withStats(stats)));
+    }
+    Manifest manifest = Samples.write(folder, TABLE, entries);
+    Type.Struct partitionType = TABLE.partitionType(TABLE.spec(), TABLE.schema());
 
-    List<ManifestEntry> read = new ArrayList<>();
-    ManifestReader.read(
-        STORAGE,
-        manifest,
-        TABLE.partitionType(TABLE.spec(), TABLE.schema()),
-        id -> id != 1,
-        read::add);
+    for (int wanted : ids) {
+      List<Map<Integer, ColumnStats>> read = new ArrayList<>();
+      ManifestReader.read(
+          STORAGE,
+          manifest,
+          partitionType,
+          id -> id == wanted,
+          entry -> read.add(entry.file().stats()));
 
-    assertThat(read.get(0).file().stats()).isEqualTo(Map.of(500, stats, far, stats));
+      assertThat(read)
+          .isEqualTo(
+              Lists.transform(
+                  entries, entry -> Maps.filterKeys(entry.file().stats(), id -> id == wanted)));
+    }
   }
 
   @Test
