@@ -1,5 +1,6 @@
 package io.serac.core.feed;
 
+import io.serac.core.commit.PastVersions;
 import io.serac.core.error.SeracException;
 import io.serac.core.filter.Filter;
 import io.serac.core.metadata.Snapshot;
@@ -19,6 +20,9 @@ public final class Backlog {
   /** Kept from one batch to the next, since a large step takes many. */
   private final Map<Step, List<Step.Portion>> planned = new HashMap<>();
 
+  /** Where this run's last look for a first batch ended; null if it has not looked for one. */
+  private @Nullable Bookmark firstEnd;
+
   /** The most that a batch holds. Its first portion is taken whatever its size. */
   public record Limit(long files, long rows) {
     public static final Limit NONE = new Limit(Long.MAX_VALUE, Long.MAX_VALUE);
@@ -30,6 +34,18 @@ public final class Backlog {
 
   /** Where the batch after {@code start} ends. It stops short of a commit that would be refused. */
   public Bookmark advance(Planner planner, Bookmark start, @Nullable Snapshot head, Limit limit) {
+    if (!start.equals(Bookmark.START)) {
+      return cut(planner, start, head, limit);
+    }
+    boolean hasWaited = Bookmark.START.equals(firstEnd);
+    if (hasWaited && head != null && rules.mayHaveLostStart(planner.table(), head)) {
+      throw StreamRules.lostStart(planner.table());
+    }
+    firstEnd = cut(planner, start, head, limit);
+    return firstEnd;
+  }
+
+  private Bookmark cut(Planner planner, Bookmark start, @Nullable Snapshot head, Limit limit) {
     if (head == null) {
       if (start.equals(Bookmark.START)) {
         return start;
@@ -88,7 +104,11 @@ public final class Backlog {
 
   /** What a batch reads, by commit. It leaves out the commits that give nothing. */
   public List<Changes> changes(Planner planner, Bookmark start, Bookmark end) {
-    return steps(planner.table(), start, end).stream()
+    List<Step> steps = steps(planner.table(), start, end);
+    if (start.equals(Bookmark.START) && !end.equals(firstEnd) && !steps.isEmpty()) {
+      checkFirstBatchIsWhole(planner, steps);
+    }
+    return steps.stream()
         .map(
             step ->
                 step.changesIn(
@@ -97,6 +117,23 @@ public final class Backlog {
                         .toList()))
         .filter(changes -> !changes.rows().isEmpty())
         .toList();
+  }
+
+  /**
+   * A checkpoint does not say with which commit a first batch began. One that an earlier run cut is
+   * whole if a consumer's refs have held it, or none of it has expired since its last commit was
+   * made.
+   */
+  private void checkFirstBatchIsWhole(Planner planner, List<Step> steps) {
+    TableMetadata table = planner.table();
+    Snapshot last = steps.get(steps.size() - 1).after();
+    if (!rules.crossesGaps()
+        && rules.mayHaveLostStart(table, last)
+        && PastVersions.thatAdded(last, table, planner.storage())
+            .filter(then -> rules.steps(then, Bookmark.START, last).size() == steps.size())
+            .isEmpty()) {
+      throw StreamRules.lostStart(table);
+    }
   }
 
   private List<Step.Portion> unread(Planner planner, Step step, Bookmark start) {

@@ -63,6 +63,23 @@ public record StreamRules(
         table.ancestry(end).takeWhile(each -> each.timestampMillis() >= millis).toList());
   }
 
+  /**
+   * Whether the history that leads to a snapshot has expired up to a commit after the start time.
+   */
+  boolean mayHaveLostStart(TableMetadata table, Snapshot end) {
+    return fromMillis.isPresent()
+        && table
+            .ancestry(end)
+            .noneMatch(
+                each -> each.timestampMillis() < fromMillis.get() || each.parentId() == null);
+  }
+
+  static SeracException lostStart(TableMetadata table) {
+    return ErrorCode.SNAPSHOT_NOT_FOUND.error(
+        "Snapshots of the table at %s expired before the stream's first batch was done, so it could miss commits after its start time. Start it with a new checkpoint; the option consumer-id prevents this.",
+        table.location());
+  }
+
   private List<Step> acrossGap(TableMetadata table, Bookmark start, Snapshot end) {
     Snapshot last = table.snapshots().get(start.snapshotId());
     List<Snapshot> line = table.ancestry(end).toList();
