@@ -16,9 +16,13 @@ import java.util.function.Consumer;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Writes one task's rows to files: apart by partition, and each up to the target size. */
 public final class TaskFiles implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(TaskFiles.class);
+
   /** Past this many open files, the least recently used one ends, to spare the store's handles. */
   private static final int MAX_OPEN_FILES = 512;
 
@@ -165,7 +169,7 @@ public final class TaskFiles implements AutoCloseable {
     try {
       rows.accept(this);
       return finish();
-    } catch (RuntimeException e) {
+    } catch (Exception e) { // Spark throws its checked exceptions undeclared
       abort();
       throw e;
     } finally {
@@ -185,9 +189,16 @@ public final class TaskFiles implements AutoCloseable {
     Staging.deleteQuietly(sink.storage(), created);
   }
 
+  /** Gives up the unfinished files. On a full disk that fails too, and must not hide the cause. */
   @Override
   public void close() {
-    open.values().forEach(file -> file.writer.close());
+    for (OpenFile file : open.values()) {
+      try {
+        file.writer.close();
+      } catch (RuntimeException e) {
+        LOG.warn("Could not close the unfinished file {}", file.path, e);
+      }
+    }
     open.clear();
   }
 }

@@ -1,13 +1,23 @@
 package io.serac.spark.write;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.serac.core.metadata.ContentFile;
+import io.serac.core.storage.Storage;
+import io.serac.core.type.Type;
+import io.serac.spark.stored.EncodingWriter;
+import io.serac.spark.stored.FileSettings;
+import io.serac.spark.stored.FileWriter;
+import io.serac.spark.stored.RowEncoder;
 import io.serac.spark.testing.Lake;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.junit.jupiter.api.BeforeEach;
@@ -66,12 +76,80 @@ class TaskFilesTest {
     }
   }
 
+  @Test
+  void aFileThatCannotBeClosedHidesNoErrorAndKeepsNoOtherOpen() throws Exception {
+    FileSink usual = sink("parquet");
+    FullDisk disk = new FullDisk(new AtomicInteger());
+    FileSink sink =
+        new FileSink(
+            usual.storage(),
+            usual.paths(),
+            usual.writeId(),
+            usual.columns(),
+            usual.spec(),
+            usual.partitionType(),
+            disk,
+            usual.metrics(),
+            usual.targetSize());
+
+    assertThatThrownBy(
+            () ->
+                new TaskFiles(sink, null, false)
+                    .writeAll(
+                        files -> {
+                          IntStream.range(0, 3).forEach(partition -> write(files, partition));
+                          throw new IllegalStateException("the cause");
+                        }))
+        .hasMessage("the cause");
+    assertThat(disk.closings()).hasValue(3);
+  }
+
+  /** Makes files that take rows, and fail when they are closed. */
+  private record FullDisk(AtomicInteger closings) implements FileSettings {
+    @Override
+    public ContentFile.Format format() {
+      return ContentFile.Format.AVRO;
+    }
+
+    @Override
+    public FileWriter newWriter(Storage storage, String path, Type.Struct columns) {
+      return new EncodingWriter(
+          storage,
+          path,
+          columns,
+          (fields, out) ->
+              new RowEncoder() {
+                @Override
+                public void add(InternalRow row) {}
+
+                @Override
+                public long pendingBytes() {
+                  return 0;
+                }
+
+                @Override
+                public long memory() {
+                  return 0;
+                }
+
+                @Override
+                public void close() throws IOException {
+                  closings.incrementAndGet();
+                  throw new IOException("No space left on device");
+                }
+              });
+    }
+  }
+
   private TaskFiles open(String format, long maxMemory) throws Exception {
+    return new TaskFiles(sink(format), null, false, maxMemory);
+  }
+
+  private FileSink sink(String format) throws Exception {
     lake.run(
         "CREATE TABLE t (part INT, noise BINARY) PARTITIONED BY (part) TBLPROPERTIES ('write.format.default' = '%s')"
             .formatted(format));
-    return new TaskFiles(
-        FileSink.of(lake.table("t"), CaseInsensitiveStringMap.empty()), null, false, maxMemory);
+    return FileSink.of(lake.table("t"), CaseInsensitiveStringMap.empty());
   }
 
   /** The row cannot be compressed, so what is not on the disk is in memory. */
