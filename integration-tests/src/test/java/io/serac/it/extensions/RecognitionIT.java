@@ -2,7 +2,6 @@ package io.serac.it.extensions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.serac.it.lake.Engine;
 import io.serac.it.lake.Lake;
@@ -97,8 +96,6 @@ class RecognitionIT {
 
   @Test
   void sparksOwnStatementsRunInsideScripts() {
-    assumeFalse(
-        spark.version().matches("4\\.1\\.[0-2]"), "with Hive support these drop hint rules");
     spark.sql(
         "BEGIN CREATE VIEW v AS SELECT 1 AS x; ALTER TABLE t DROP PARTITION (write = 1); END");
 

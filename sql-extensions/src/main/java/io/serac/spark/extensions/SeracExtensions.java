@@ -11,11 +11,9 @@ public final class SeracExtensions extends AbstractFunction1<SparkSessionExtensi
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     SparkVersions.checkRunning();
     extensions.injectParser(SeracParser::new);
-    // The parser sees a script only as a whole, before a name in it can be looked up.
-    extensions.injectHintResolutionRule(ClaimStatements::parsedBySpark);
+    HintRules.OURS.forEach(rule -> extensions.injectHintResolutionRule(rule::apply));
+    extensions.injectResolutionRule(HintRules::new);
     extensions.injectResolutionRule(ClaimStatements::parsedByIceberg);
-    // Hint rules are the only ones that run before Spark checks a write's columns.
-    extensions.injectHintResolutionRule(MergeWrittenSchema::new);
     extensions.injectPostHocResolutionRule(TrackMergeReads::new);
     extensions.injectPostHocResolutionRule(session -> new ExemptDeletesFromChecks());
     // These see the plan when it is wholly analyzed, and not yet optimized.

@@ -21,11 +21,13 @@ import scala.collection.immutable.Seq;
 final class SeracParser extends SparkSqlParser {
   private final AlterTableParser ours;
   private final ClaimStatements claims;
+  private final HintRules hintRules;
   private final ParserInterface delegate;
 
   SeracParser(SparkSession spark, ParserInterface delegate) {
     this.ours = new AlterTableParser(new Targets(spark));
     this.claims = ClaimStatements.parsedBySpark(spark);
+    this.hintRules = new HintRules(spark);
     this.delegate = delegate;
   }
 
@@ -40,6 +42,7 @@ final class SeracParser extends SparkSqlParser {
   }
 
   private LogicalPlan plan(String sql, Callable<LogicalPlan> next) {
+    hintRules.restore();
     return ours.parse(sql).orElseGet(() -> claims.apply(forward(next)));
   }
 
