@@ -9,6 +9,7 @@ import java.io.Serializable;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.spark.Partitioner;
@@ -25,6 +26,12 @@ public sealed interface Flow<T> {
   record Routed<V>(int group, int order, V value) {}
 
   record Group<V>(int number, Iterator<V> values) {}
+
+  /** One value for each of some groups. */
+  static <V> Iterator<Routed<V>> routed(Map<Integer, V> byGroup) {
+    return Iterators.transform(
+        byGroup.entrySet().iterator(), each -> new Routed<>(each.getKey(), 0, each.getValue()));
+  }
 
   /** Starts with one task for each item. */
   static <T> Flow<T> of(List<T> items, boolean onDriver) {

@@ -9,6 +9,7 @@ import org.apache.spark.SparkThrowable;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.function.Function;
+import org.apache.spark.api.java.function.Function2;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -25,6 +26,14 @@ public final class Jobs {
       return List.of();
     }
     return results(spread(items).map(input -> new Packed<>(task.call(input.open()))));
+  }
+
+  /** Runs one task for each item, of which there must be some, and merges the results in a tree. */
+  public static <T, R> R reduce(List<T> items, Function<T, R> task, Function2<R, R, R> merge) {
+    return spread(items)
+        .map(item -> new Packed<>(task.call(item.open())))
+        .treeReduce((left, right) -> new Packed<>(merge.call(left.open(), right.open())))
+        .open();
   }
 
   /** A dataset with one partition for each item. The task may reuse the rows that it gives. */

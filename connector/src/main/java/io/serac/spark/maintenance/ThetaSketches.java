@@ -16,7 +16,7 @@ import io.serac.core.type.Field;
 import io.serac.core.type.Schema;
 import io.serac.core.type.Type;
 import io.serac.core.type.Values;
-import io.serac.spark.compat.Shuffles;
+import io.serac.spark.compat.Jobs;
 import io.serac.spark.convert.FieldReader;
 import io.serac.spark.convert.SparkTypes;
 import io.serac.spark.read.FileSource;
@@ -112,10 +112,7 @@ public final class ThetaSketches {
 
   private static List<Bytes> compute(LoadedTable table, List<Integer> fieldIds) {
     CaseInsensitiveStringMap options = CaseInsensitiveStringMap.empty();
-    List<PlannedFile> files =
-        table.planner().plan(table.pin().snapshot(), Filter.allRows(), Set.of()).files().stream()
-            .map(PlannedFile::withoutStats)
-            .toList();
+    List<PlannedFile> files = table.files(Filter.allRows());
     List<List<Split>> tasks = ReadOptions.splitPlanner(table, options, files).plan(files);
     LOG.info(
         "Sketching {} columns of {} from {} files, in {} tasks",
@@ -127,7 +124,7 @@ public final class ThetaSketches {
     Type.Struct projection = table.schema().select(Set.copyOf(fieldIds));
     return tasks.isEmpty()
         ? sketch(source, List.of(), projection, fieldIds)
-        : Shuffles.<List<Split>, List<Bytes>>reduce(
+        : Jobs.<List<Split>, List<Bytes>>reduce(
             tasks, splits -> sketch(source, splits, projection, fieldIds), ThetaSketches::unite);
   }
 

@@ -3,16 +3,20 @@ package io.serac.spark.source;
 import io.serac.core.commit.Operation;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.error.SeracException;
+import io.serac.core.filter.Filter;
 import io.serac.core.metadata.Pin;
 import io.serac.core.metadata.Proposal;
 import io.serac.core.metadata.Snapshot;
 import io.serac.core.metadata.TableMetadata;
 import io.serac.core.option.TableProperties;
+import io.serac.core.scan.PlannedFile;
 import io.serac.core.scan.Planner;
 import io.serac.core.storage.Workers;
 import io.serac.core.type.Schema;
 import io.serac.spark.storage.SparkStorage;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +41,11 @@ public record LoadedTable(
   public interface Committer {
     /** Unless this throws {@code COMMIT_STATE_UNKNOWN}, an exception means no commit. */
     TableMetadata commit(Operation operation);
+
+    static boolean mayHaveCommitted(Exception failure) {
+      return failure instanceof SeracException ours
+          && ours.code() == ErrorCode.COMMIT_STATE_UNKNOWN;
+    }
   }
 
   public Schema schema() {
@@ -88,7 +97,7 @@ public record LoadedTable(
     try {
       return committer.commit(operation);
     } catch (SeracException e) {
-      if (e.code() != ErrorCode.COMMIT_STATE_UNKNOWN) {
+      if (!Committer.mayHaveCommitted(e)) {
         operation.discard(storage);
       }
       throw e;
@@ -97,6 +106,13 @@ public record LoadedTable(
 
   public Planner planner() {
     return new Planner(storage, Workers.shared(), metadata, schema());
+  }
+
+  /** The pinned snapshot's files that may hold a passing row, without their statistics. */
+  public List<PlannedFile> files(Filter filter) {
+    return planner().plan(pin.snapshot(), filter, Set.of()).files().stream()
+        .map(PlannedFile::withoutStats)
+        .toList();
   }
 
   /** The branch that a write goes to. */

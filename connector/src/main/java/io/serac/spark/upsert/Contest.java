@@ -3,27 +3,18 @@ package io.serac.spark.upsert;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
-import com.google.common.collect.Iterators;
 import com.google.common.collect.Streams;
+import com.google.common.primitives.Ints;
 import io.serac.core.keyed.Coverage;
 import io.serac.core.keyed.KeyHash;
 import io.serac.core.keyed.Keying;
 import io.serac.core.keyed.RowAddress;
 import io.serac.core.keyed.Version;
-import io.serac.core.metadata.Positions;
 import io.serac.core.scan.PlannedFile;
-import io.serac.core.scan.Split;
-import io.serac.core.type.Field;
-import io.serac.core.type.ReservedFields;
-import io.serac.core.type.Schema;
 import io.serac.core.type.Type;
 import io.serac.spark.compat.Flow;
-import io.serac.spark.convert.FieldReader;
-import io.serac.spark.convert.SparkTypes;
-import io.serac.spark.read.DeletedRows;
 import io.serac.spark.read.FileSource;
-import io.serac.spark.read.RowFilter;
-import io.serac.spark.read.SplitReader;
+import io.serac.spark.storage.SparkStorage;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,13 +22,8 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.function.ToLongFunction;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Brings together the live rows that share a key with a written row. The index finds them; then
@@ -53,10 +39,11 @@ record Contest(
     List<Entrant> files,
     Coverage written,
     List<Coverage> others,
-    Effort effort)
-    implements Serializable {
+    Effort effort) {
   /** The rows of a large file are read by several tasks, this many bits of positions each. */
   private static final int BLOCK_BITS = 20;
+
+  private static final int FILES_PER_SHARE = 10_000;
 
   /**
    * A file, and what to read of its rows.
@@ -68,12 +55,27 @@ record Contest(
 
   private record Candidate(KeyHash key, RowAddress place) implements Serializable {}
 
+  /** A range of hashes to search, and some files to pass on. No task is sent all the files. */
+  private record Share(int shard, Map<Integer, Entrant> files) implements Serializable {}
+
+  /** For one task: rows to read, and files in which it may be given some. */
+  private record Lot(List<Candidate> candidates, Map<Integer, Entrant> files)
+      implements Serializable {}
+
   /** Each task has all the versions of its keys. A key with a single one may be among them. */
   Flow<Flow.Group<List<Version<UnsafeRow>>>> versions() {
-    int shards = Math.max(written.run().shards().size(), effort.tasks());
-    return Flow.numbers(shards, effort.onDriver())
-        .<List<Candidate>>regroup(effort.tasks(), shard -> candidates(shard, shards))
-        .regroup(effort.tasks(), this::fetch);
+    int tasks = effort.tasks();
+    int shards = Ints.max(written.run().shards().size(), tasks, files.size() / FILES_PER_SHARE);
+    List<Share> shares =
+        IntStream.range(0, shards).mapToObj(shard -> new Share(shard, new HashMap<>())).toList();
+    for (int number = 0; number < files.size(); number++) {
+      shares.get(number % shards).files().put(number, files.get(number));
+    }
+    Search search = new Search(source.storage(), written, others, shards, tasks);
+    VersionReader reader = new VersionReader(source, keying);
+    return Flow.of(shares, effort.onDriver())
+        .<Lot>regroup(tasks, search::lots)
+        .regroup(tasks, group -> fetch(reader, group.values(), tasks));
   }
 
   static Collection<List<Version<UnsafeRow>>> byKey(Flow.Group<List<Version<UnsafeRow>>> group) {
@@ -83,98 +85,53 @@ record Contest(
         .values();
   }
 
-  private Iterator<Flow.Routed<List<Candidate>>> candidates(int shard, int shards) {
-    List<Candidate> found = new ArrayList<>();
-    written.readContested(
-        source.storage(),
-        shard,
-        shards,
-        others,
-        (key, place) -> found.add(new Candidate(key, place)));
-    return route(found, each -> each.place().file() + (each.place().position() >> BLOCK_BITS));
-  }
-
-  private Iterator<Flow.Routed<List<Version<UnsafeRow>>>> fetch(Flow.Group<List<Candidate>> group) {
-    Map<Integer, Map<Long, KeyHash>> byFile = new HashMap<>();
-    Streams.stream(group.values())
-        .flatMap(List::stream)
-        .forEach(
-            each ->
-                byFile
-                    .computeIfAbsent(each.place().file(), absent -> new HashMap<>())
-                    .put(each.place().position(), each.key()));
-    List<Version<UnsafeRow>> versions = new ArrayList<>();
-    byFile.forEach((file, keys) -> fetch(file, keys, versions));
-    return route(versions, version -> version.key().low());
-  }
-
-  private void fetch(int number, Map<Long, KeyHash> keys, List<Version<UnsafeRow>> versions) {
-    Entrant entrant = files.get(number);
-    Positions all = new Positions();
-    keys.keySet().forEach(all::add);
-    Positions live = all.minus(DeletedRows.of(source, Split.whole(entrant.file())));
-    if (entrant.columns().fields().isEmpty() || live.isEmpty()) {
-      live.forEach(
-          at ->
-              versions.add(
-                  new Version<>(
-                      requireNonNull(keys.get(at)),
-                      entrant.origin(),
-                      new RowAddress(number, at),
-                      null,
-                      false,
-                      null,
-                      null)));
-      return;
+  private record Search(
+      SparkStorage storage, Coverage written, List<Coverage> others, int shards, int tasks)
+      implements Serializable {
+    Iterator<Flow.Routed<Lot>> lots(Share share) {
+      Map<Integer, Lot> lots = new HashMap<>();
+      written.readContested(
+          storage,
+          share.shard(),
+          shards,
+          others,
+          (key, place) -> lotOf(place, lots).candidates().add(new Candidate(key, place)));
+      share
+          .files()
+          .forEach(
+              (number, entrant) -> {
+                long rows = entrant.file().file().recordCount();
+                for (long row = 0; row < rows; row += 1 << BLOCK_BITS) {
+                  lotOf(new RowAddress(number, row), lots).files().put(number, entrant);
+                }
+              });
+      return Flow.routed(lots);
     }
-    Type.Struct columns = entrant.columns().plus(ReservedFields.POSITION);
-    Function<InternalRow, @Nullable Object> order = reader(columns, keying.order());
-    Function<InternalRow, @Nullable Object> deletes = reader(columns, keying.deleteFlag());
-    Function<InternalRow, @Nullable Object> rowId = reader(columns, ReservedFields.ROW_ID);
-    UnsafeProjection whole =
-        entrant.whole()
-            ? UnsafeProjection.create(SparkTypes.toSpark(withoutReserved(columns)))
-            : null;
-    Split split = Split.whole(entrant.file().withDeletes(List.of()));
-    Positions skipped = live.complement(0, entrant.file().file().recordCount());
-    try (SplitReader reader = new SplitReader(source, split, columns, RowFilter.NONE, skipped)) {
-      while (reader.next()) {
-        for (int i = 0; i < reader.batch().numRows(); i++) {
-          InternalRow row = reader.batch().getRow(i);
-          long at = row.getLong(columns.fields().size() - 1);
-          versions.add(
-              new Version<>(
-                  requireNonNull(keys.get(at)),
-                  entrant.origin(),
-                  new RowAddress(number, at),
-                  order.apply(row),
-                  Boolean.TRUE.equals(deletes.apply(row)),
-                  (Long) rowId.apply(row),
-                  whole == null ? null : whole.apply(row).copy()));
-        }
+
+    private Lot lotOf(RowAddress place, Map<Integer, Lot> lots) {
+      return lots.computeIfAbsent(
+          Math.floorMod(place.file() + (place.position() >> BLOCK_BITS), tasks),
+          absent -> new Lot(new ArrayList<>(), new HashMap<>()));
+    }
+  }
+
+  private static Iterator<Flow.Routed<List<Version<UnsafeRow>>>> fetch(
+      VersionReader reader, Iterator<Lot> lots, int tasks) {
+    Map<Integer, Entrant> files = new HashMap<>();
+    Map<Integer, Map<Long, KeyHash>> byFile = new HashMap<>();
+    while (lots.hasNext()) {
+      Lot lot = lots.next();
+      files.putAll(lot.files());
+      for (Candidate each : lot.candidates()) {
+        byFile
+            .computeIfAbsent(each.place().file(), absent -> new HashMap<>())
+            .put(each.place().position(), each.key());
       }
     }
-  }
-
-  private static Type.Struct withoutReserved(Type.Struct columns) {
-    return new Type.Struct(
-        columns.fields().stream().filter(field -> !ReservedFields.isReserved(field.id())).toList());
-  }
-
-  /** Gives null for a field that is not among the columns. */
-  static Function<InternalRow, @Nullable Object> reader(
-      Type.Struct columns, @Nullable Field field) {
-    return field == null || new Schema(0, columns, Set.of()).find(field.id()).isEmpty()
-        ? row -> null
-        : new FieldReader(columns, field.id())::read;
-  }
-
-  private <V> Iterator<Flow.Routed<List<V>>> route(List<V> values, ToLongFunction<V> group) {
-    return Iterators.transform(
-        values.stream()
-            .collect(groupingBy(value -> Math.floorMod(group.applyAsLong(value), effort.tasks())))
-            .entrySet()
-            .iterator(),
-        each -> new Flow.Routed<>(each.getKey(), 0, each.getValue()));
+    List<Version<UnsafeRow>> versions = new ArrayList<>();
+    byFile.forEach(
+        (file, keys) -> reader.read(file, requireNonNull(files.get(file)), keys, versions));
+    return Flow.routed(
+        versions.stream().collect(groupingBy(each -> Math.floorMod(each.key().low(), tasks))));
   }
 }

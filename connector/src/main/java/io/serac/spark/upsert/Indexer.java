@@ -168,11 +168,7 @@ record Indexer(
         };
     return Iterators.concat(
         Stream.iterate(nextLot.get(), lot -> !lot.isEmpty(), shipped -> nextLot.get())
-            .map(
-                lot ->
-                    Iterators.transform(
-                        lot.entrySet().iterator(),
-                        each -> new Flow.Routed<>(each.getKey(), 0, each.getValue())))
+            .map(Flow::routed)
             .iterator());
   }
 

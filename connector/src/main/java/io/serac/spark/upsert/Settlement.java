@@ -203,7 +203,8 @@ record Settlement(
       Map<Integer, Positions> replaced) {
     Type.Struct columns = deletes.columns();
     StructType schema = SparkTypes.toSpark(columns);
-    Function<InternalRow, @Nullable Object> isDelete = Contest.reader(columns, keying.deleteFlag());
+    Function<InternalRow, @Nullable Object> isDelete =
+        VersionReader.valueOf(columns, keying.deleteFlag());
     IntPredicate isRemembered = rememberedColumns(columns);
     GenericInternalRow rowId = new GenericInternalRow(1);
     JoinedRow withRowId = new JoinedRow();
