@@ -9,8 +9,6 @@ import io.serac.spark.stored.WrittenField;
 import io.serac.spark.vector.Slots;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.math.BigInteger;
-import java.util.Arrays;
 import java.util.UUID;
 import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
@@ -130,7 +128,8 @@ final class AvroEncoder implements RowEncoder {
     byte[] digits = new byte[type.byteWidth()];
     if (Slots.isWideDecimal(type)) {
       return (from, index, out) ->
-          out.writeFixed(padded(field.wideDecimal(from, index).unscaledValue(), digits));
+          out.writeFixed(
+              WrittenField.padded(field.wideDecimal(from, index).unscaledValue(), digits));
     }
     return (from, index, out) -> {
       long number = field.number(from, index);
@@ -139,14 +138,6 @@ final class AvroEncoder implements RowEncoder {
       }
       out.writeFixed(digits);
     };
-  }
-
-  /** Fills an array with a number in two's complement. */
-  static byte[] padded(BigInteger number, byte[] into) {
-    byte[] digits = number.toByteArray();
-    Arrays.fill(into, (byte) (digits[0] >> 7));
-    System.arraycopy(digits, 0, into, into.length - digits.length, digits.length);
-    return into;
   }
 
   private static Step list(Step element) {

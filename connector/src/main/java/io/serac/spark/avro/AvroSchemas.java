@@ -131,7 +131,7 @@ final class AvroSchemas {
     Object value = field.type().isNested() ? null : field.initialDefault();
     if (value instanceof BigDecimal decimal) {
       byte[] digits = new byte[((Type.Decimal) field.type()).byteWidth()];
-      return new String(AvroEncoder.padded(decimal.unscaledValue(), digits), ISO_8859_1);
+      return new String(WrittenField.padded(decimal.unscaledValue(), digits), ISO_8859_1);
     } else if (value instanceof Bytes bytes) {
       return new String(bytes.array(), field.type() == Type.Simple.STRING ? UTF_8 : ISO_8859_1);
     }

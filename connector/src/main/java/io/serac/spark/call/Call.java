@@ -1,7 +1,6 @@
 package io.serac.spark.call;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -17,7 +16,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
@@ -154,10 +152,7 @@ public final class Call {
 
   /** A table's full name, quoted so that SQL reads it back whatever characters it holds. */
   public String sqlName(Identifier id) {
-    return Stream.of(List.of(catalog.name()), List.of(id.namespace()), List.of(id.name()))
-        .flatMap(List::stream)
-        .map(part -> "`" + part.replace("`", "``") + "`")
-        .collect(joining("."));
+    return tables.sqlName(id);
   }
 
   /** Throws nothing, since its error would hide whether the procedure has committed. */

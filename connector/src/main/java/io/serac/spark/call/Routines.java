@@ -73,7 +73,10 @@ public record Routines(CatalogPlugin catalog, Tables tables) {
     return namespace.length == 1 && namespace[0].equalsIgnoreCase(SYSTEM[0]);
   }
 
-  /** Runs a routine, with its name on any Spark jobs that it starts. */
+  /**
+   * Runs a routine, with its name on any Spark jobs that it starts. Spark's shell and Thrift server
+   * would put the statement there, and so show the condition of an erasure.
+   */
   private static List<Row> run(Routine routine, Call call) {
     SparkContext context = SparkSession.active().sparkContext();
     String outer = context.getLocalProperty(JOB_DESCRIPTION);

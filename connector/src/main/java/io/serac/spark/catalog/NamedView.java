@@ -8,7 +8,6 @@ import io.serac.core.error.SeracException;
 import io.serac.core.view.ViewMetadata;
 import io.serac.spark.compat.SparkViews;
 import io.serac.spark.convert.SparkTypes;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -75,7 +74,7 @@ public record NamedView(String catalogName, Catalog catalog, Identifier id) {
 
   public void rename(Identifier to) {
     load();
-    store().rename(name(), new NamedView(catalogName, catalog, to).name());
+    store().rename(name(), Lookup.nameOf(to));
   }
 
   public String locationFor(Optional<String> requested) {
@@ -103,7 +102,7 @@ public record NamedView(String catalogName, Catalog catalog, Identifier id) {
   }
 
   private TableName name() {
-    return new TableName(List.of(id.namespace()), id.name());
+    return Lookup.nameOf(id);
   }
 
   @Override

@@ -2,8 +2,6 @@ package io.serac.spark.catalog;
 
 import io.serac.core.commit.Operation;
 import io.serac.core.define.DefineTable;
-import io.serac.core.error.ErrorCode;
-import io.serac.core.error.SeracException;
 import io.serac.core.metadata.TableMetadata;
 import io.serac.spark.source.AuditSession;
 import io.serac.spark.source.LoadedTable;
@@ -78,8 +76,7 @@ final class StagedDefinition extends SeracTable implements StagedTable {
     try {
       table.commit(fromQuery.seen(), writes.stream().reduce(definition, Operation::andThen));
     } catch (RuntimeException e) {
-      mayBeCommitted =
-          e instanceof SeracException ours && ours.code() == ErrorCode.COMMIT_STATE_UNKNOWN;
+      mayBeCommitted = LoadedTable.Committer.mayHaveCommitted(e);
       throw e;
     }
   }

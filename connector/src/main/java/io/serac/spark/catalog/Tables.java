@@ -1,11 +1,9 @@
 package io.serac.spark.catalog;
 
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
+import static io.serac.spark.catalog.Lookup.nameOf;
 
 import io.serac.core.audit.MainGuard;
 import io.serac.core.catalog.Catalog;
-import io.serac.core.catalog.TableName;
 import io.serac.core.define.DefineTable;
 import io.serac.core.define.TableDefinition;
 import io.serac.core.error.ErrorCode;
@@ -14,24 +12,19 @@ import io.serac.core.maintenance.Purge;
 import io.serac.core.metadata.Pin;
 import io.serac.core.metadata.Ref;
 import io.serac.core.metadata.TableMetadata;
-import io.serac.spark.feed.ChangesTable;
-import io.serac.spark.inspect.MetadataTables;
+import io.serac.spark.catalog.Lookup.Found;
 import io.serac.spark.maintenance.Cleanups;
 import io.serac.spark.source.AuditSession;
 import io.serac.spark.source.LoadedTable;
 import io.serac.spark.storage.SparkStorage;
 import io.serac.spark.upsert.UniqueKeys;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
-import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.StagedTable;
 import org.apache.spark.sql.connector.catalog.Table;
@@ -51,20 +44,6 @@ public record Tables(
     Catalog catalog,
     SparkStorage storage,
     Map<String, String> options) {
-  private static final Set<ErrorCode> UNREADABLE =
-      Set.of(
-          ErrorCode.CORRUPT_FILE,
-          ErrorCode.FILE_NOT_FOUND,
-          ErrorCode.ENCRYPTED_TABLE,
-          ErrorCode.UNSUPPORTED_FORMAT_VERSION);
-
-  /** A version, with the pointer that loaded it and so knows the way to its files. */
-  private record Found(NamedTable table, TableMetadata metadata) {
-    static Optional<Found> at(NamedTable table) {
-      return table.pointer().current().map(metadata -> new Found(table, metadata));
-    }
-  }
-
   /** Plans print this, so it leaves out the options, which may hold secrets. */
   @Override
   public String toString() {
@@ -72,77 +51,31 @@ public record Tables(
   }
 
   public Table load(Identifier id) throws NoSuchTableException {
-    return find(id, null, AuditSession.active()::pin).orElseThrow(() -> missing(id));
+    return lookup().find(id, null, AuditSession.active()::pin).orElseThrow(() -> missing(id));
   }
 
   /** As procedures see a table: its plain name means main, whatever the session's WAP branch. */
   public Table loadIgnoringWap(Identifier id) throws NoSuchTableException {
-    return find(id, null, Pin::ofMain).orElseThrow(() -> missing(id));
+    return lookup().find(id, null, Pin::ofMain).orElseThrow(() -> missing(id));
   }
 
   public Table load(Identifier id, Function<TableMetadata, Pin> travel)
       throws NoSuchTableException {
-    return find(id, travel, travel).orElseThrow(() -> missing(id));
-  }
-
-  /** A table of exactly this name wins over a metadata table or a state of another. */
-  private Optional<Table> find(
-      Identifier id,
-      @Nullable Function<TableMetadata, Pin> travel,
-      Function<TableMetadata, Pin> plain) {
-    Function<TableMetadata, Pin> pin = requireNonNullElse(travel, Pin::ofMain);
-    Optional<Found> exact = lookUp(id);
-    if (exact.isPresent() || !hasSuffix(id)) {
-      return exact.map(
-          found -> found.table().open(found.metadata(), plain.apply(found.metadata())));
-    }
-    Optional<Found> current = lookUp(ownerOf(id));
-    if (current.isEmpty()) {
-      return Optional.empty();
-    }
-    NamedTable owner = current.get().table();
-    TableMetadata metadata = current.get().metadata();
-    if (MetadataTables.isKind(id.name())) {
-      return MetadataTables.find(
-          id.name(), owner.name(), metadata, pin.apply(metadata), owner.storage());
-    }
-    if (id.name().equalsIgnoreCase(ChangesTable.SUFFIX)) {
-      return Optional.of(new ChangesTable(owner.open(metadata, plain.apply(metadata)).loaded()));
-    }
-    if (travel != null) {
-      throw ErrorCode.INVALID_ARGUMENT.error(
-          "%s already names a state of %s. Use either that name or AS OF.",
-          id.name(), owner.name());
-    }
-    return Optional.of(owner.open(metadata, Selectors.pin(metadata, id.name())));
-  }
-
-  /** A name that no table could have may still mean a branch, or files as in parquet.`/path`. */
-  private Optional<Found> lookUp(Identifier id) {
-    try {
-      return Found.at(named(id));
-    } catch (SeracException e) {
-      if (e.code() == ErrorCode.INVALID_NAME) {
-        return Optional.empty();
-      }
-      throw e;
-    }
+    return lookup().find(id, travel, travel).orElseThrow(() -> missing(id));
   }
 
   /** True also of a damaged table, so that it can be dropped. */
   public boolean exists(Identifier id) {
-    try {
-      return find(id, null, Pin::ofMain).isPresent();
-    } catch (SeracException e) {
-      if (UNREADABLE.contains(e.code())) {
-        return true;
-      }
-      throw e;
-    }
+    return lookup().exists(id);
+  }
+
+  /** A table's full name, quoted so that SQL reads it back whatever characters it holds. */
+  public String sqlName(Identifier id) {
+    return lookup().sqlName(id);
   }
 
   public Table create(Identifier id, TableInfo info) throws TableAlreadyExistsException {
-    NamedTable table = named(id);
+    NamedTable table = lookup().named(id);
     TableMetadata blank = blank(id, info);
     try {
       return table.open(table.commit(blank, define(blank, info, true)));
@@ -155,22 +88,22 @@ public record Tables(
   }
 
   public StagedTable stageCreate(Identifier id, TableInfo info) throws TableAlreadyExistsException {
-    if (current(id).isPresent()) {
+    if (lookup().current(id).isPresent()) {
       throw new TableAlreadyExistsException(id);
     }
     return stage(id, announce(id, info), info);
   }
 
   public StagedTable stageReplace(Identifier id, TableInfo info) throws NoSuchTableException {
-    return stage(id, current(id).orElseThrow(() -> missing(id)), info);
+    return stage(id, lookup().current(id).orElseThrow(() -> missing(id)), info);
   }
 
   public StagedTable stageCreateOrReplace(Identifier id, TableInfo info) {
-    return stage(id, current(id).orElseGet(() -> announce(id, info)), info);
+    return stage(id, lookup().current(id).orElseGet(() -> announce(id, info)), info);
   }
 
   private Found announce(Identifier id, TableInfo info) {
-    NamedTable table = named(id);
+    NamedTable table = lookup().named(id);
     TableMetadata blank = blank(id, info);
     return new Found(table, table.pointer().stage(blank, define(blank, info, false).preview()));
   }
@@ -205,7 +138,7 @@ public record Tables(
   }
 
   public Table alter(Identifier id, TableChange... changes) throws NoSuchTableException {
-    Found found = current(id).orElseThrow(() -> missing(id));
+    Found found = lookup().current(id).orElseThrow(() -> missing(id));
     NamedTable table = found.table();
     TableMetadata seen = found.metadata();
     for (TableChange change : changes) {
@@ -229,18 +162,18 @@ public record Tables(
   }
 
   public boolean drop(Identifier id) {
-    AuditSession.active().checkMayDrop(named(id).pointer());
+    AuditSession.active().checkMayDrop(lookup().named(id).pointer());
     boolean dropped = catalog.dropTable(nameOf(id), false);
     if (!dropped) {
-      refuseSuffix(id);
+      lookup().refuseSuffix(id);
     }
     return dropped;
   }
 
   /** The name goes first: a crash then leaves orphans, not a table with missing files. */
   public boolean purge(Identifier id) {
-    AuditSession.active().checkMayDrop(named(id).pointer());
-    Optional<Found> found = current(id);
+    AuditSession.active().checkMayDrop(lookup().named(id).pointer());
+    Optional<Found> found = lookup().current(id);
     if (found.isEmpty()) {
       return false;
     }
@@ -259,7 +192,7 @@ public record Tables(
         Definitions.checked(CatalogOptions.tableProperties(options, given.properties()));
     TableDefinition definition =
         new TableDefinition(given.columns(), given.partitioning(), properties);
-    NamedTable table = named(id);
+    NamedTable table = lookup().named(id);
     TableMetadata blank =
         TableMetadata.blank(
             UUID.randomUUID().toString(),
@@ -275,52 +208,17 @@ public record Tables(
 
   public void rename(Identifier from, Identifier to)
       throws NoSuchTableException, TableAlreadyExistsException {
-    if (current(from).isEmpty()) {
+    if (lookup().current(from).isEmpty()) {
       throw missing(from);
     }
-    if (current(to).isPresent()) {
+    if (lookup().current(to).isPresent()) {
       throw new TableAlreadyExistsException(to);
     }
     catalog.renameTable(nameOf(from), nameOf(to));
   }
 
-  /** The table that a DDL statement names. */
-  private Optional<Found> current(Identifier id) {
-    Optional<Found> current = Found.at(named(id));
-    if (current.isEmpty()) {
-      refuseSuffix(id);
-    }
-    return current;
-  }
-
-  private void refuseSuffix(Identifier id) {
-    if (hasSuffix(id) && lookUp(ownerOf(id)).isPresent()) {
-      throw ErrorCode.READ_ONLY.error(
-          "%s has no definition of its own. Name the table %s instead.", id, ownerOf(id));
-    }
-  }
-
-  private static boolean hasSuffix(Identifier id) {
-    return id.namespace().length > 0 && Selectors.isSuffix(id.name());
-  }
-
-  private static Identifier ownerOf(Identifier id) {
-    int last = id.namespace().length - 1;
-    return Identifier.of(Arrays.copyOf(id.namespace(), last), id.namespace()[last]);
-  }
-
-  private NamedTable named(Identifier id) {
-    TableName name = nameOf(id);
-    String sqlName =
-        Stream.of(List.of(catalogName), name.namespace(), List.of(name.name()))
-            .flatMap(List::stream)
-            .map(QuotingUtils::quoteIdentifier)
-            .collect(joining("."));
-    return new NamedTable(qualifier + name, sqlName, catalog.table(name), storage);
-  }
-
-  private static TableName nameOf(Identifier id) {
-    return new TableName(List.of(id.namespace()), id.name());
+  private Lookup lookup() {
+    return new Lookup(catalogName, qualifier, catalog, storage);
   }
 
   private static NoSuchTableException missing(Identifier id) {

@@ -12,11 +12,9 @@ import io.serac.core.compaction.FileChooser;
 import io.serac.core.compaction.FileSizes;
 import io.serac.core.compaction.RowOrder;
 import io.serac.core.error.ErrorCode;
-import io.serac.core.error.SeracException;
 import io.serac.core.filter.Filter;
 import io.serac.core.scan.PlannedFile;
 import io.serac.spark.compat.Jobs;
-import io.serac.spark.read.FileSource;
 import io.serac.spark.source.LoadedTable;
 import io.serac.spark.write.TableDeleteFiles;
 import io.serac.spark.write.WriteOptions;
@@ -25,7 +23,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.slf4j.Logger;
@@ -106,7 +103,7 @@ public final class DataCompaction {
   public Result preview() {
     Result expected = new Result(0, 0, 0, 0, 0);
     for (List<PlannedFile> unit :
-        new GroupJobs(first, order, chooser).units(chooser.groups(liveFiles(first)))) {
+        new GroupJobs(first, order, chooser).units(chooser.groups(first.files(where)))) {
       long deletes =
           unit.stream()
               .flatMap(file -> file.deletes().stream())
@@ -121,7 +118,7 @@ public final class DataCompaction {
   }
 
   public Result run() {
-    return run(chooser.groups(liveFiles(first)));
+    return run(chooser.groups(first.files(where)));
   }
 
   /** Rewrites groups that the caller has chosen, each of one partition. */
@@ -157,18 +154,12 @@ public final class DataCompaction {
         : 1;
   }
 
-  private List<PlannedFile> liveFiles(LoadedTable table) {
-    return Lists.transform(
-        table.planner().plan(table.pin().snapshot(), where, Set.of()).files(),
-        PlannedFile::withoutStats);
-  }
-
   /**
    * The files that writers have left in place, as they are now. New files could be next to change.
    */
   private List<List<PlannedFile>> survivors(
       LoadedTable table, List<List<PlannedFile>> groups, int cuts) {
-    Map<String, PlannedFile> live = Maps.uniqueIndex(liveFiles(table), PlannedFile::path);
+    Map<String, PlannedFile> live = Maps.uniqueIndex(table.files(where), PlannedFile::path);
     List<List<PlannedFile>> left = new ArrayList<>();
     for (List<PlannedFile> group : groups) {
       List<PlannedFile> files =
@@ -210,10 +201,8 @@ public final class DataCompaction {
   }
 
   private boolean mayGoOnAfter(Exception failure) {
-    boolean unknown =
-        failure instanceof SeracException ours && ours.code() == ErrorCode.COMMIT_STATE_UNKNOWN;
     return CompactionOptions.PARTIAL_PROGRESS.from(options)
-        && !unknown
+        && !LoadedTable.Committer.mayHaveCommitted(failure)
         && !Jobs.wasCancelled(failure)
         && ++failedSteps <= CompactionOptions.MAX_FAILED_COMMITS.from(options);
   }
@@ -227,7 +216,7 @@ public final class DataCompaction {
                 requireNonNull(table.pin().snapshot()),
                 groups,
                 CompactionOptions.KEEP_SEQUENCE_NUMBER.from(options),
-                new TableDeleteFiles(table, none, FileSource.of(table, none)),
+                new TableDeleteFiles(table, none),
                 WriteOptions.summary(none))
             .commit(table.committer()::commit, table.storage());
     for (Group group : outcome.committed()) {

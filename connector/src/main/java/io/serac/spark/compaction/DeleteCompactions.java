@@ -6,7 +6,6 @@ import io.serac.core.filter.Filter;
 import io.serac.core.filter.Match;
 import io.serac.core.scan.FileMatcher;
 import io.serac.core.scan.PlannedFile;
-import io.serac.spark.read.FileSource;
 import io.serac.spark.source.LoadedTable;
 import io.serac.spark.write.TableDeleteFiles;
 import io.serac.spark.write.WriteOptions;
@@ -39,7 +38,7 @@ public final class DeleteCompactions {
         table.metadata(),
         table.writableBranch(),
         chooser,
-        new TableDeleteFiles(table, none, FileSource.of(table, none)),
+        new TableDeleteFiles(table, none),
         WriteOptions.summary(none));
   }
 }

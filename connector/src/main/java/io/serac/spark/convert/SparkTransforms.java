@@ -12,6 +12,7 @@ import io.serac.core.type.Schema;
 import io.serac.core.type.Type;
 import java.util.List;
 import java.util.Locale;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.connector.expressions.Expression;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.Literal;
@@ -77,7 +78,7 @@ public final class SparkTransforms {
   /** A field's name as Spark's parser reads it back, whatever characters it holds. */
   public static String quotedName(Schema schema, int fieldId) {
     return schema.pathTo(fieldId).stream()
-        .map(field -> "`" + field.name().replace("`", "``") + "`")
+        .map(field -> QuotingUtils.quoteIdentifier(field.name()))
         .collect(joining("."));
   }
 

@@ -8,13 +8,13 @@ import io.serac.core.scan.PlannedFile;
 import io.serac.core.scan.Split;
 import io.serac.core.storage.InputFile;
 import io.serac.core.storage.Storage;
-import io.serac.core.type.Field;
 import io.serac.core.type.ReservedFields;
 import io.serac.core.type.Schema;
 import io.serac.core.type.Type;
 import io.serac.spark.convert.FieldReader;
 import io.serac.spark.read.FileSource;
 import io.serac.spark.read.RowFilter;
+import io.serac.spark.stored.PositionDeleteRows;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,9 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds, in a task, the stored rows of a file that match an erasure's condition. */
 record RowSearch(FileSource source, List<Reading> readings) implements Serializable {
-  /** The spec's id of the column in which a position delete may repeat its row. */
-  private static final int DELETED_ROW_ID = 2147483544;
-
   /** The readings that decide the rows of a ref with this schema. */
   RowSearch under(Schema schema) {
     return new RowSearch(
@@ -74,7 +71,7 @@ record RowSearch(FileSource source, List<Reading> readings) implements Serializa
     return width > 0
         && !source.visit(
             whole(file),
-            Type.Struct.of(Field.optional(DELETED_ROW_ID, "row", reading.columns())),
+            Type.Struct.of(PositionDeleteRows.repeatedRow(reading.columns())),
             RowFilter.NONE,
             row -> row.isNullAt(0) || !matches.test(row.getStruct(0, width)));
   }

@@ -32,17 +32,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.function.Function;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /** Does an erasure's work on rows as Spark jobs. */
 public final class SparkEraser implements Eraser {
   private static final CaseInsensitiveStringMap NO_OPTIONS = CaseInsensitiveStringMap.empty();
-  private static final String JOB_DESCRIPTION = "spark.job.description";
   private static final long BYTES_PER_TASK = 128 << 20;
   private static final long OPENING_COST = 1 << 20;
 
@@ -53,18 +49,6 @@ public final class SparkEraser implements Eraser {
     this.table = table;
     this.search =
         new RowSearch(FileSource.of(table, NO_OPTIONS), Reading.allOf(table.metadata(), condition));
-  }
-
-  /** Spark's shell and Thrift server describe jobs by their statement, which has the condition. */
-  public <T> T withPlainJobNames(Supplier<T> work) {
-    SparkContext context = SparkSession.active().sparkContext();
-    String before = context.getLocalProperty(JOB_DESCRIPTION);
-    context.setLocalProperty(JOB_DESCRIPTION, "Erase rows of " + table.name());
-    try {
-      return work.get();
-    } finally {
-      context.setLocalProperty(JOB_DESCRIPTION, before);
-    }
   }
 
   @Override
@@ -149,7 +133,7 @@ public final class SparkEraser implements Eraser {
 
   @Override
   public DeleteFiles deleteFiles() {
-    return new TableDeleteFiles(table, NO_OPTIONS, search.source());
+    return new TableDeleteFiles(table, NO_OPTIONS);
   }
 
   private static <R> List<R> forEach(List<PlannedFile> files, Function<PlannedFile, R> work) {

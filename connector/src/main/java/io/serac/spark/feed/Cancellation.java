@@ -1,24 +1,26 @@
 package io.serac.spark.feed;
 
+import static java.util.Objects.requireNonNull;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.count;
 import static org.apache.spark.sql.functions.sum;
 
-import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Iterators;
 import io.serac.core.metadata.Positions;
 import io.serac.core.type.ReservedFields;
 import io.serac.core.type.Type;
 import io.serac.spark.compat.Jobs;
 import io.serac.spark.read.FileSource;
 import io.serac.spark.read.RowFilter;
+import io.serac.spark.read.SplitRows;
+import io.serac.spark.vector.BatchReader;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.apache.spark.TaskContext;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -27,8 +29,6 @@ import org.apache.spark.sql.catalyst.expressions.SpecificInternalRow;
 import org.apache.spark.sql.expressions.Window;
 import org.apache.spark.sql.expressions.WindowSpec;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.util.TaskCompletionListener;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Pairs each deleted row with an equal inserted one, and finds the rows that are left. Only a
@@ -76,36 +76,31 @@ record Cancellation(FileSource source, Type.Struct row, RowFilter filter, boolea
 
   private Iterator<InternalRow> digests(PartPlanner.Task task) {
     int position = row.fields().size();
-    PartReaders.Reader reader =
-        new PartReaders(source, row.plus(ReservedFields.POSITION), filter, false)
-            .createColumnarReader(task);
-    TaskCompletionListener close = context -> reader.close();
-    TaskContext.get().addTaskCompletionListener(close);
+    PartReaders readers = new PartReaders(source, row.plus(ReservedFields.POSITION), filter, false);
+    // A part is opened only when the rows of the one before it have ended.
+    AtomicReference<Part> opened = new AtomicReference<>();
+    Iterator<Iterator<BatchReader>> parts =
+        Iterators.transform(
+            task.parts().iterator(),
+            part -> {
+              opened.set(part);
+              return readers.open(part);
+            });
     RowDigest digest = new RowDigest(row);
     InternalRow out = new SpecificInternalRow(DIGESTS);
-    return new AbstractIterator<>() {
-      private Iterator<InternalRow> rows = Collections.emptyIterator();
-
-      @Override
-      protected @Nullable InternalRow computeNext() {
-        while (!rows.hasNext()) {
-          if (!reader.next()) {
-            return endOfData();
-          }
-          rows = reader.get().rowIterator();
-        }
-        InternalRow next = rows.next();
-        ByteBuffer bytes = ByteBuffer.wrap(digest.of(next));
-        Part part = reader.part();
-        out.setInt(0, net ? 0 : part.ordinal());
-        out.setLong(1, bytes.getLong());
-        out.setLong(2, bytes.getLong());
-        out.setInt(3, part.rows().isInsert() ? 1 : -1);
-        out.setInt(4, part.number());
-        out.setLong(5, next.getLong(position));
-        return out;
-      }
-    };
+    return Iterators.transform(
+        new SplitRows(Iterators.concat(parts)),
+        next -> {
+          ByteBuffer bytes = ByteBuffer.wrap(digest.of(next));
+          Part part = requireNonNull(opened.get());
+          out.setInt(0, net ? 0 : part.ordinal());
+          out.setLong(1, bytes.getLong());
+          out.setLong(2, bytes.getLong());
+          out.setInt(3, part.rows().isInsert() ? 1 : -1);
+          out.setInt(4, part.number());
+          out.setLong(5, next.getLong(position));
+          return out;
+        });
   }
 
   private static Map<Integer, Positions> positions(Iterator<InternalRow> rows) {

@@ -1,21 +1,18 @@
 package io.serac.spark.feed;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.collect.Iterators;
 import io.serac.core.type.Bytes;
 import io.serac.core.type.Type;
+import io.serac.spark.read.ChainedReader;
 import io.serac.spark.read.FileSource;
 import io.serac.spark.read.RowFilter;
 import io.serac.spark.vector.BatchReader;
 import io.serac.spark.vector.Constants;
+import io.serac.spark.vector.ReadCounts;
 import java.util.Iterator;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.InputPartition;
-import org.apache.spark.sql.connector.read.PartitionReader;
-import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads parts, on executors, as column batches.
@@ -23,49 +20,43 @@ import org.jspecify.annotations.Nullable;
  * @param labels whether the change feed's columns follow the projected ones
  */
 record PartReaders(FileSource source, Type.Struct projection, RowFilter filter, boolean labels)
-    implements PartitionReaderFactory {
+    implements ChainedReader.Factory {
   @Override
-  public boolean supportColumnarReads(InputPartition partition) {
-    return true;
+  public Iterator<BatchReader> open(InputPartition task) {
+    return Iterators.concat(
+        Iterators.transform(((PartPlanner.Task) task).parts().iterator(), this::open));
   }
 
-  @Override
-  public PartitionReader<InternalRow> createReader(InputPartition partition) {
-    throw new UnsupportedOperationException("The change feed and streams are columnar");
+  /** No reader at all if no row of the part changed. */
+  Iterator<BatchReader> open(Part part) {
+    return part.open(source, projection, filter).stream()
+        .map(rows -> labels ? new Labelled(rows, projection.fields().size(), part) : rows)
+        .iterator();
   }
 
-  @Override
-  public Reader createColumnarReader(InputPartition partition) {
-    return new Reader(((PartPlanner.Task) partition).parts().iterator());
-  }
+  private static final class Labelled implements BatchReader {
+    private final BatchReader rows;
+    private final int width;
+    private final ColumnVector[] columns;
+    private final ColumnarBatch batch;
 
-  final class Reader implements PartitionReader<ColumnarBatch> {
-    private final int width = projection.fields().size();
-    private final ColumnVector[] columns =
-        new ColumnVector[width + (labels ? ChangesTable.COLUMNS.size() : 0)];
-    private final ColumnarBatch batch = new ColumnarBatch(columns);
-    private final Iterator<Part> pending;
-    private @Nullable Part part;
-    private @Nullable BatchReader current;
-
-    private Reader(Iterator<Part> pending) {
-      this.pending = pending;
+    Labelled(BatchReader rows, int width, Part part) {
+      this.rows = rows;
+      this.width = width;
+      String type = part.rows().isInsert() ? ChangesTable.INSERT : ChangesTable.DELETE;
+      columns = new ColumnVector[width + ChangesTable.COLUMNS.size()];
+      columns[width] = Constants.vector(ChangesTable.TYPE.type(), Bytes.utf8(type));
+      columns[width + 1] = Constants.vector(ChangesTable.ORDINAL.type(), part.ordinal());
+      columns[width + 2] = Constants.vector(ChangesTable.SNAPSHOT.type(), part.snapshotId());
+      batch = new ColumnarBatch(columns);
     }
 
     @Override
     public boolean next() {
-      while (current == null || !current.next()) {
-        close();
-        if (!pending.hasNext()) {
-          return false;
-        }
-        part = pending.next();
-        current = part.open(source, projection, filter).orElse(null);
-        if (labels) {
-          label(part);
-        }
+      if (!rows.next()) {
+        return false;
       }
-      ColumnarBatch read = current.batch();
+      ColumnarBatch read = rows.batch();
       for (int i = 0; i < width; i++) {
         columns[i] = read.column(i);
       }
@@ -73,30 +64,19 @@ record PartReaders(FileSource source, Type.Struct projection, RowFilter filter, 
       return true;
     }
 
-    private void label(Part next) {
-      String type = next.rows().isInsert() ? ChangesTable.INSERT : ChangesTable.DELETE;
-      columns[width] = Constants.vector(ChangesTable.TYPE.type(), Bytes.utf8(type));
-      columns[width + 1] = Constants.vector(ChangesTable.ORDINAL.type(), next.ordinal());
-      columns[width + 2] = Constants.vector(ChangesTable.SNAPSHOT.type(), next.snapshotId());
-    }
-
     @Override
-    public ColumnarBatch get() {
+    public ColumnarBatch batch() {
       return batch;
     }
 
-    /** The part that the present batch is of. */
-    Part part() {
-      return requireNonNull(part);
+    @Override
+    public ReadCounts counts() {
+      return rows.counts();
     }
 
     @Override
     public void close() {
-      BatchReader open = current;
-      current = null;
-      if (open != null) {
-        open.close();
-      }
+      rows.close();
     }
   }
 }

@@ -5,28 +5,24 @@ import static io.serac.core.type.Type.Simple.LONG;
 import static io.serac.core.type.Type.Simple.STRING;
 import static io.serac.spark.inspect.ViewColumn.optional;
 import static io.serac.spark.inspect.ViewColumn.required;
+import static io.serac.spark.stored.PositionDeleteRows.COLUMNS;
 
-import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Streams;
 import io.serac.core.codec.DeletionVectors;
-import io.serac.core.filter.Filter;
 import io.serac.core.metadata.ContentFile;
 import io.serac.core.metadata.Manifest;
 import io.serac.core.metadata.ManifestEntry;
-import io.serac.core.metadata.Positions;
+import io.serac.core.scan.PlannedFile;
+import io.serac.core.scan.Split;
 import io.serac.core.storage.StorageErrors;
 import io.serac.core.storage.Workers;
-import io.serac.core.type.Field;
 import io.serac.core.type.NameMapping;
-import io.serac.core.type.ReservedFields;
 import io.serac.core.type.Type;
-import io.serac.spark.format.FileFormats;
+import io.serac.spark.read.FileSource;
+import io.serac.spark.read.SplitRows;
 import io.serac.spark.storage.SparkStorage;
-import io.serac.spark.vector.BatchReader;
-import io.serac.spark.vector.ReadRequest;
+import io.serac.spark.stored.PositionDeleteRows;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -43,7 +39,6 @@ import org.jspecify.annotations.Nullable;
 record PositionDeletesView(
     SparkStorage storage, Layout layout, Type.Struct rowType, boolean mayHaveVectors)
     implements TaskScan.View<ContentFile, PositionDeletesView.Deleted> {
-  private static final int ROW_ID = 2147483544;
   private static final String ROW = "row";
   private static final int BATCH_SIZE = 4096;
 
@@ -106,36 +101,10 @@ record PositionDeletesView(
   }
 
   private Stream<Deleted> readFile(ContentFile file, boolean withRows) {
-    List<Field> fields =
-        new ArrayList<>(List.of(ReservedFields.DELETED_PATH, ReservedFields.DELETED_POSITION));
-    if (withRows) {
-      fields.add(Field.optional(ROW_ID, ROW, rowType));
-    }
-    ReadRequest request =
-        new ReadRequest(
-            new Type.Struct(fields),
-            Filter.allRows(),
-            Type.Struct.of(),
-            Map.of(),
-            NameMapping.EMPTY,
-            0,
-            file.sizeInBytes(),
-            new Positions(),
-            BATCH_SIZE);
-    BatchReader reader =
-        FileFormats.open(file.format(), storage.open(file.path(), file.sizeInBytes()), request);
-    Iterator<InternalRow> rows =
-        new AbstractIterator<>() {
-          private Iterator<InternalRow> batch = Collections.emptyIterator();
-
-          @Override
-          protected @Nullable InternalRow computeNext() {
-            if (!batch.hasNext() && reader.next()) {
-              batch = reader.batch().rowIterator();
-            }
-            return batch.hasNext() ? batch.next() : endOfData();
-          }
-        };
+    Type.Struct columns =
+        withRows ? COLUMNS.plus(PositionDeleteRows.repeatedRow(rowType)) : COLUMNS;
+    FileSource source = new FileSource(storage, Map.of(), NameMapping.EMPTY, BATCH_SIZE);
+    SplitRows rows = new SplitRows(source, List.of(Split.whole(PlannedFile.of(file))), columns);
     return Streams.stream(rows)
         .map(
             row ->
@@ -146,6 +115,6 @@ record PositionDeletesView(
                     withRows && !row.isNullAt(2)
                         ? row.getStruct(2, rowType.fields().size())
                         : null))
-        .onClose(reader::close);
+        .onClose(rows::close);
   }
 }

@@ -10,7 +10,6 @@ import io.serac.core.option.Option;
 import io.serac.core.option.Parser;
 import io.serac.spark.source.Setting;
 import io.serac.spark.storage.SparkStorage;
-import java.util.Map;
 import java.util.Optional;
 
 /** Sets a cleanup up to run in Spark. */
@@ -44,6 +43,6 @@ public final class Cleanups {
   }
 
   public static int maxDriverFiles() {
-    return Setting.findInSession(MAX_DRIVER_FILES).orElseGet(() -> MAX_DRIVER_FILES.from(Map.of()));
+    return Setting.fromSession(MAX_DRIVER_FILES);
   }
 }

@@ -1,5 +1,7 @@
 package io.serac.spark.maintenance;
 
+import static io.serac.spark.stored.PositionDeleteRows.COLUMNS;
+
 import io.serac.core.codec.RelocatedAvro.DeleteFile;
 import io.serac.core.codec.RelocatedAvro.Rows;
 import io.serac.core.maintenance.Relocation;
@@ -8,27 +10,22 @@ import io.serac.core.metadata.ContentFile;
 import io.serac.core.metadata.Positions;
 import io.serac.core.scan.PlannedFile;
 import io.serac.core.scan.Split;
-import io.serac.core.type.ReservedFields;
 import io.serac.core.type.Schema;
-import io.serac.core.type.Type;
 import io.serac.spark.parquet.write.ParquetSettings;
 import io.serac.spark.parquet.write.ParquetWriter;
 import io.serac.spark.read.FileSource;
 import io.serac.spark.read.RowFilter;
+import io.serac.spark.stored.PositionDeleteRows;
 import io.serac.spark.stored.WrittenFile;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** Rewrites position delete files with the new paths of their data files. */
 public record RelocatedPositions(FileSource source) implements TableCopy.PositionRewriter {
-  private static final Type.Struct COLUMNS =
-      Type.Struct.of(ReservedFields.DELETED_PATH, ReservedFields.DELETED_POSITION);
-
   @Override
   public DeleteFile rewrite(ContentFile file, String stagedPath, Relocation relocation) {
     NavigableMap<UTF8String, Positions> byPath = read(file, relocation);
@@ -36,15 +33,7 @@ public record RelocatedPositions(FileSource source) implements TableCopy.Positio
     ParquetSettings settings = ParquetSettings.of(new Schema(0, COLUMNS, Set.of()), Map.of());
     try (ParquetWriter writer =
         new ParquetWriter(source.storage(), stagedPath, COLUMNS, settings)) {
-      byPath.forEach(
-          (path, positions) -> {
-            GenericInternalRow row = new GenericInternalRow(new Object[] {path, 0L});
-            positions.forEach(
-                position -> {
-                  row.setLong(1, position);
-                  writer.write(row);
-                });
-          });
+      byPath.forEach((path, positions) -> PositionDeleteRows.write(writer, path, positions));
       WrittenFile written = writer.finish();
       return new DeleteFile(
           written.length(),

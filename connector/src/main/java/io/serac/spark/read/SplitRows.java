@@ -1,12 +1,14 @@
 package io.serac.spark.read;
 
 import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Iterators;
+import io.serac.core.metadata.Positions;
 import io.serac.core.scan.Split;
 import io.serac.core.type.Type;
+import io.serac.spark.vector.BatchReader;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.util.TaskCompletionListener;
@@ -16,13 +18,18 @@ import org.jspecify.annotations.Nullable;
  * The live rows of some splits. A row is valid until the next is asked for. A task's end closes it.
  */
 public final class SplitRows extends AbstractIterator<InternalRow> implements AutoCloseable {
-  private final TaskReaders.Reader batches;
+  private final ChainedReader batches;
   private Iterator<InternalRow> rows = Collections.emptyIterator();
 
   public SplitRows(FileSource source, List<Split> splits, Type.Struct projection) {
-    batches =
-        new TaskReaders(source, projection, RowFilter.NONE)
-            .createColumnarReader(new ReadTask.Plain(splits, null, Map.of()));
+    this(
+        Iterators.transform(
+            splits.iterator(),
+            split -> new SplitReader(source, split, projection, RowFilter.NONE, new Positions())));
+  }
+
+  public SplitRows(Iterator<BatchReader> readers) {
+    batches = new ChainedReader(readers);
     TaskContext task = TaskContext.get();
     if (task != null) {
       task.addTaskCompletionListener((TaskCompletionListener) ended -> close());

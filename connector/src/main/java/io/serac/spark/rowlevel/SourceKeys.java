@@ -3,17 +3,13 @@ package io.serac.spark.rowlevel;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
-import com.google.common.hash.Hasher;
-import com.google.common.hash.Hashing;
 import io.serac.core.filter.Condition;
 import io.serac.core.filter.Filter;
 import io.serac.core.type.Bytes;
 import io.serac.core.type.Field;
 import io.serac.core.type.Type;
-import io.serac.core.type.Values;
 import io.serac.spark.convert.SparkTypes;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -31,8 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SourceKeys extends AccumulatorV2<List<@Nullable Object>, SourceKeys> {
   private static final long serialVersionUID = 1L;
-  private static final int MAX_HASHES = 4_000_000;
-
   private static final int MAX_VALUES = 1_000_000;
   private static final long MAX_VALUE_BYTES = 64 << 20;
 
@@ -48,13 +42,8 @@ public final class SourceKeys extends AccumulatorV2<List<@Nullable Object>, Sour
   /** Whole keys, for a record index on several columns; null as above. */
   private @Nullable Set<List<@Nullable Object>> tuples;
 
-  private final @Nullable Object[] lower;
-  private final @Nullable Object[] upper;
-  private final boolean[] sawNull;
-  private long[] hashes = {};
-  private int count;
-  private boolean overflowed;
-  private boolean sorted;
+  private List<KeyRange> ranges;
+  private KeyHashes hashes = new KeyHashes();
 
   /** Keys for these columns of the target, in this order. */
   public SourceKeys(List<Field> columns) {
@@ -72,9 +61,7 @@ public final class SourceKeys extends AccumulatorV2<List<@Nullable Object>, Sour
     tuples = keepsTuples ? new HashSet<>() : null;
     columns.forEach(column -> values.add(keepsValues ? new HashSet<>() : null));
     this.columns = List.copyOf(columns);
-    lower = new Object[columns.size()];
-    upper = new Object[columns.size()];
-    sawNull = new boolean[columns.size()];
+    ranges = columns.stream().map(KeyRange::new).toList();
   }
 
   /** Whether equal values of this type are always equal in memory, and have bounds to compare. */
@@ -91,26 +78,21 @@ public final class SourceKeys extends AccumulatorV2<List<@Nullable Object>, Sour
 
   @Override
   public void add(List<@Nullable Object> key) {
-    for (int i = 0; i < lower.length; i++) {
-      Object value = key.get(i);
-      sawNull[i] |= value == null;
-      widen(i, value);
-      keep(i, value);
+    for (int i = 0; i < ranges.size(); i++) {
+      ranges.get(i).add(key.get(i));
+      keep(i, key.get(i));
     }
     if (tuples != null) {
       keepTuples(Set.of(key));
     }
-    overflowed |= count >= shareOf(MAX_HASHES);
-    addHash(overflowed ? 0 : hash(key));
+    hashes.add(key, shareOf(KeyHashes.MAX_COUNT));
   }
 
   @Override
   public void merge(AccumulatorV2<List<@Nullable Object>, SourceKeys> accumulator) {
     SourceKeys other = accumulator.value();
-    for (int i = 0; i < lower.length; i++) {
-      sawNull[i] |= other.sawNull[i];
-      widen(i, other.lower[i]);
-      widen(i, other.upper[i]);
+    for (int i = 0; i < ranges.size(); i++) {
+      ranges.get(i).addAll(other.ranges.get(i));
       Set<Object> theirs = other.values.get(i);
       if (theirs == null) {
         values.set(i, null);
@@ -120,21 +102,7 @@ public final class SourceKeys extends AccumulatorV2<List<@Nullable Object>, Sour
       }
     }
     keepTuples(other.tuples);
-    overflowed |= other.overflowed;
-    for (int i = 0; i < other.count; i++) {
-      addHash(other.hashes[i]);
-    }
-  }
-
-  private void widen(int column, @Nullable Object value) {
-    Object low = lower[column];
-    Object high = upper[column];
-    if (value != null && (low == null || Values.compare(value, low) < 0)) {
-      lower[column] = value;
-    }
-    if (value != null && (high == null || Values.compare(value, high) > 0)) {
-      upper[column] = value;
-    }
+    hashes.addAll(other.hashes);
   }
 
   /** Every task sends what it saw to the driver, so each gets a share, with room for some skew. */
@@ -166,7 +134,7 @@ public final class SourceKeys extends AccumulatorV2<List<@Nullable Object>, Sour
 
   /** The values of some of the columns in each key, if they are known. */
   Optional<Collection<List<Object>>> tuples(List<Field> wanted) {
-    if (tuples == null || overflowed || !columns.containsAll(wanted)) {
+    if (tuples == null || hashes.hasOverflowed() || !columns.containsAll(wanted)) {
       return Optional.empty();
     }
     return Optional.of(
@@ -180,70 +148,27 @@ public final class SourceKeys extends AccumulatorV2<List<@Nullable Object>, Sour
             .toList());
   }
 
-  private void addHash(long hash) {
-    overflowed |= count == MAX_HASHES;
-    if (overflowed) {
-      count = 0;
-      hashes = new long[0];
-      return;
-    }
-    if (count == hashes.length) {
-      hashes = Arrays.copyOf(hashes, Math.min(MAX_HASHES, Math.max(16, count * 2)));
-    }
-    hashes[count++] = hash;
-    sorted = false;
-  }
-
-  private static long hash(List<@Nullable Object> key) {
-    Hasher hasher = Hashing.farmHashFingerprint64().newHasher();
-    for (Object value : key) {
-      byte[] bytes = value == null ? new byte[0] : Values.encode(value).array();
-      hasher.putBytes(bytes).putInt(value == null ? -1 : bytes.length);
-    }
-    return hasher.hash().asLong();
-  }
-
   /** Passes at least the rows that have one of the keys. */
   Filter range() {
-    List<Filter> parts = new ArrayList<>();
-    for (int i = 0; i < lower.length; i++) {
-      Field column = columns.get(i);
-      Object low = lower[i];
-      Object high = upper[i];
-      Filter between =
-          low == null || high == null
-              ? Filter.noRows()
-              : Filter.and(
-                  new Filter.Predicate(column, Condition.Compare.atLeast(low)),
-                  new Filter.Predicate(column, Condition.Compare.atMost(high)));
-      parts.add(orNull(i, between));
-    }
-    return Filter.and(parts);
+    return Filter.and(ranges.stream().map(KeyRange::filter).toList());
   }
 
   /** The same as {@link #range}, or narrower where a column's values are known. */
   Filter filter() {
     List<Filter> parts = Lists.newArrayList(range());
-    for (int i = 0; i < lower.length && !overflowed; i++) {
+    for (int i = 0; i < ranges.size() && !hashes.hasOverflowed(); i++) {
       Set<Object> kept = values.get(i);
       if (kept != null && !kept.isEmpty()) {
-        parts.add(orNull(i, new Filter.Predicate(columns.get(i), Condition.in(kept))));
+        parts.add(ranges.get(i).orNull(new Filter.Predicate(columns.get(i), Condition.in(kept))));
       }
     }
     return Filter.and(parts);
   }
 
-  private Filter orNull(int column, Filter others) {
-    return sawNull[column]
-        ? Filter.or(others, new Filter.Predicate(columns.get(column), Condition.isNull()))
-        : others;
-  }
-
   /** Whether {@link #filter} is known to pass every key of {@code others}. */
   boolean covers(SourceKeys others) {
-    if (!overflowed) {
-      return !others.overflowed
-          && Arrays.stream(others.hashes, 0, others.count).allMatch(this::hasHash);
+    if (!hashes.hasOverflowed()) {
+      return hashes.containsAll(others.hashes);
     }
     SourceKeys both = copy();
     both.merge(others);
@@ -251,15 +176,7 @@ public final class SourceKeys extends AccumulatorV2<List<@Nullable Object>, Sour
   }
 
   boolean mayContain(List<@Nullable Object> key) {
-    return overflowed || hasHash(hash(key));
-  }
-
-  private boolean hasHash(long hash) {
-    if (!sorted) {
-      Arrays.sort(hashes, 0, count);
-      sorted = true;
-    }
-    return Arrays.binarySearch(hashes, 0, count, hash) >= 0;
+    return hashes.mayContain(key);
   }
 
   /** A heartbeat would serialize the keys from another thread, while the task adds to them. */
@@ -270,7 +187,7 @@ public final class SourceKeys extends AccumulatorV2<List<@Nullable Object>, Sour
 
   @Override
   public boolean isZero() {
-    return count == 0 && !overflowed;
+    return hashes.isEmpty();
   }
 
   @Override
@@ -287,14 +204,11 @@ public final class SourceKeys extends AccumulatorV2<List<@Nullable Object>, Sour
 
   @Override
   public void reset() {
-    Arrays.fill(lower, null);
-    Arrays.fill(upper, null);
-    Arrays.fill(sawNull, false);
+    ranges = columns.stream().map(KeyRange::new).toList();
+    hashes = new KeyHashes();
     values.replaceAll(kept -> keepsValues ? new HashSet<>() : null);
     tuples = keepsTuples ? new HashSet<>() : null;
     valueBytes = 0;
-    count = 0;
-    overflowed = false;
   }
 
   @Override

@@ -11,7 +11,6 @@ import io.serac.spark.source.LoadedTable;
 import io.serac.spark.write.PendingCommit;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
@@ -26,8 +25,7 @@ public record WholeFileDelete(LoadedTable table, SparkFilters.Bound condition) {
     Filter filter = condition.filter();
     return condition.exact()
         && (filter.equals(Filter.allRows())
-            || table.planner().plan(table.pin().snapshot(), filter, Set.of()).files().stream()
-                .allMatch(PlannedFile::allRowsMatch));
+            || table.files(filter).stream().allMatch(PlannedFile::allRowsMatch));
   }
 
   /** The files are chosen anew at commit, so a file that arrived meanwhile goes too if it can. */

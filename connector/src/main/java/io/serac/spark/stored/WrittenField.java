@@ -10,6 +10,7 @@ import io.serac.spark.convert.SparkTypes;
 import io.serac.spark.convert.SparkValues;
 import io.serac.spark.convert.Spatial;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -165,6 +166,14 @@ public final class WrittenField {
           "Column %s is %s, too narrow for %s. Widen it.", column, type, value);
     }
     return rescaled;
+  }
+
+  /** Fills an array with a number in two's complement. */
+  public static byte[] padded(BigInteger number, byte[] into) {
+    byte[] digits = number.toByteArray();
+    Arrays.fill(into, (byte) (digits[0] >> 7));
+    System.arraycopy(digits, 0, into, into.length - digits.length, digits.length);
+    return into;
   }
 
   public static SeracException missing(String column) {

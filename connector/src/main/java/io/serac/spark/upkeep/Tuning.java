@@ -68,8 +68,7 @@ public final class Tuning {
           "Only Parquet can be tuned, and %s writes another format.", table.name());
     }
     FileSource.checkReadable(table.schema().struct());
-    List<PlannedFile> all =
-        table.planner().plan(table.pin().snapshot(), Filter.allRows(), Set.of()).files();
+    List<PlannedFile> all = table.files(Filter.allRows());
     if (all.isEmpty()) {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "%s has no rows to take a sample of. Load some first.", table.name());
@@ -79,7 +78,6 @@ public final class Tuning {
         all.stream()
             .sorted(Comparator.comparingLong(file -> -file.file().sizeInBytes()))
             .limit(MAX_FILES)
-            .map(PlannedFile::withoutStats)
             .toList();
     FileSource source = FileSource.of(table, none);
     Input input =

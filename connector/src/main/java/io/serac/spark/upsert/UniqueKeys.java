@@ -84,7 +84,7 @@ public final class UniqueKeys implements Operation {
 
   private void check(TableMetadata next, Snapshot snapshot, Predicate<PlannedFile> isInDoubt) {
     LoadedTable after = table.at(next).pinnedAt(new Pin(next.schema(), snapshot, null));
-    List<PlannedFile> live = after.planner().plan(snapshot, Filter.allRows(), Set.of()).files();
+    List<PlannedFile> live = after.files(Filter.allRows());
     Map<Boolean, List<PlannedFile>> isNew =
         live.stream()
             .collect(
@@ -101,7 +101,7 @@ public final class UniqueKeys implements Operation {
           .ifPresent(
               place -> {
                 throw ErrorCode.DUPLICATE_KEY.error(
-                    "This statement would leave more than one row with the key %s in %s.  Nothing was committed. Change the statement, or delete the other rows first.",
+                    "This statement would leave more than one row with the key %s in %s. Nothing was committed. Change the statement, or delete the other rows first.",
                     keyAt(indexer, all.get(place.file()), place.position()), table.name());
               });
     }

@@ -29,7 +29,6 @@ import io.serac.core.metadata.TableMetadata;
 import io.serac.core.option.TableProperties;
 import io.serac.core.option.UpsertProperties;
 import io.serac.core.scan.PlannedFile;
-import io.serac.spark.read.FileSource;
 import io.serac.spark.source.LoadedTable;
 import io.serac.spark.upsert.Resolver.Resolution;
 import io.serac.spark.write.Effect;
@@ -173,7 +172,7 @@ public final class Upsert implements Effect {
         read,
         added,
         new Removal.WholeFiles(forgotten),
-        new TableDeleteFiles(table, options, FileSource.of(table, options)),
+        new TableDeleteFiles(table, options),
         Map.of());
   }
 

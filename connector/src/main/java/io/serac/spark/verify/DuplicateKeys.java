@@ -1,6 +1,7 @@
 package io.serac.spark.verify;
 
 import io.serac.core.filter.Filter;
+import io.serac.core.metadata.Pin;
 import io.serac.core.metadata.Snapshot;
 import io.serac.core.scan.PlannedFile;
 import io.serac.core.type.ReservedFields;
@@ -13,7 +14,6 @@ import io.serac.spark.read.ReadOptions;
 import io.serac.spark.read.SplitRows;
 import io.serac.spark.source.LoadedTable;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
@@ -31,9 +31,7 @@ final class DuplicateKeys {
   static List<Fault> in(LoadedTable table, Snapshot snapshot) {
     CaseInsensitiveStringMap options = CaseInsensitiveStringMap.empty();
     List<PlannedFile> files =
-        table.planner().plan(snapshot, Filter.allRows(), Set.of()).files().stream()
-            .map(PlannedFile::withoutStats)
-            .toList();
+        table.pinnedAt(new Pin(table.schema(), snapshot, null)).files(Filter.allRows());
     FileSource source = FileSource.of(table, options);
     Type.Struct projection =
         table.schema().select(table.schema().identifierIds()).plus(ReservedFields.FILE);

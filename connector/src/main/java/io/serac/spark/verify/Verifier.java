@@ -6,7 +6,6 @@ import io.serac.core.metadata.Pin;
 import io.serac.core.metadata.Ref;
 import io.serac.core.metadata.Snapshot;
 import io.serac.core.metadata.TableMetadata;
-import io.serac.core.option.UpsertProperties;
 import io.serac.core.verify.Fault;
 import io.serac.core.verify.RowSource;
 import io.serac.core.verify.Verification;
@@ -50,8 +49,7 @@ public record Verifier(boolean deep, boolean history) {
     List<Fault> faults =
         new ArrayList<>(verification(table.storage()).run(metadata, List.copyOf(snapshots), rows));
     // A tag may be older than the table's key.
-    if (UpsertProperties.ENABLED.from(metadata.properties())
-        && !metadata.schema().identifierIds().isEmpty()) {
+    if (!metadata.uniqueKey().isEmpty()) {
       metadata.refs().entrySet().stream()
           .filter(ref -> ref.getValue().isBranch() && !ref.getKey().startsWith(Ref.RESERVED_PREFIX))
           .map(ref -> metadata.snapshotOf(ref.getKey()))

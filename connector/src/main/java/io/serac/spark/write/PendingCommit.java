@@ -10,14 +10,12 @@ import io.serac.core.commit.Removal;
 import io.serac.core.commit.Staging;
 import io.serac.core.commit.Transaction;
 import io.serac.core.error.ErrorCode;
-import io.serac.core.error.SeracException;
 import io.serac.core.filter.Filter;
 import io.serac.core.keyed.DeletedKeys;
 import io.serac.core.metadata.ContentFile;
 import io.serac.core.metadata.Ref;
 import io.serac.core.metadata.TableMetadata;
 import io.serac.spark.compat.Jobs;
-import io.serac.spark.read.FileSource;
 import io.serac.spark.source.AuditSession;
 import io.serac.spark.source.Caretaker;
 import io.serac.spark.source.LoadedTable;
@@ -129,7 +127,7 @@ public final class PendingCommit {
         read,
         added,
         removal,
-        new TableDeleteFiles(table, options, FileSource.of(table, options)),
+        new TableDeleteFiles(table, options),
         summary);
   }
 
@@ -152,8 +150,7 @@ public final class PendingCommit {
                                   () -> hadLanded.set(true)))
                       .orElse(operation));
     } catch (RuntimeException e) {
-      mayBeCommitted =
-          e instanceof SeracException ours && ours.code() == ErrorCode.COMMIT_STATE_UNKNOWN;
+      mayBeCommitted = LoadedTable.Committer.mayHaveCommitted(e);
       throw e;
     }
     if (hadLanded.get()) {

@@ -1,14 +1,14 @@
 package io.serac.spark.write;
 
+import static io.serac.spark.stored.PositionDeleteRows.COLUMNS;
+
 import io.serac.core.commit.DeleteFiles;
 import io.serac.core.metadata.ContentFile;
 import io.serac.core.metadata.Positions;
 import io.serac.core.scan.PlannedFile;
 import io.serac.core.scan.Split;
 import io.serac.core.storage.Workers;
-import io.serac.core.type.ReservedFields;
 import io.serac.core.type.Schema;
-import io.serac.core.type.Type;
 import io.serac.spark.compat.Jobs;
 import io.serac.spark.format.FileFormats;
 import io.serac.spark.read.DeletedRows;
@@ -18,22 +18,23 @@ import io.serac.spark.source.Setting;
 import io.serac.spark.storage.SparkStorage;
 import io.serac.spark.stored.FileSettings;
 import io.serac.spark.stored.FileWriter;
+import io.serac.spark.stored.PositionDeleteRows;
 import io.serac.spark.stored.WrittenFile;
 import java.util.List;
 import java.util.Set;
 import org.apache.spark.TaskContext;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** Reads deletes for the conflict rules, and writes format 2's position delete files. */
 public record TableDeleteFiles(
     LoadedTable table, CaseInsensitiveStringMap options, FileSource source) implements DeleteFiles {
-  private static final Type.Struct COLUMNS =
-      Type.Struct.of(ReservedFields.DELETED_PATH, ReservedFields.DELETED_POSITION);
-
   /** Up to this many positions, writing on the driver is quicker than starting a job. */
   private static final long MAX_POSITIONS_ON_DRIVER = 2_000_000;
+
+  public TableDeleteFiles(LoadedTable table, CaseInsensitiveStringMap options) {
+    this(table, options, FileSource.of(table, options));
+  }
 
   @Override
   public Positions deletedRows(PlannedFile file) {
@@ -76,15 +77,7 @@ public record TableDeleteFiles(
       SparkStorage storage, FileSettings settings, PositionDeletes deletes) {
     ContentFile data = deletes.dataFile();
     try (FileWriter writer = settings.newWriter(storage, deletes.path(), COLUMNS)) {
-      GenericInternalRow row =
-          new GenericInternalRow(new Object[] {UTF8String.fromString(data.path()), 0L});
-      deletes
-          .rows()
-          .forEach(
-              position -> {
-                row.setLong(1, position);
-                writer.write(row);
-              });
+      PositionDeleteRows.write(writer, UTF8String.fromString(data.path()), deletes.rows());
       WrittenFile written = writer.finish();
       return ContentFile.written(
           ContentFile.Content.POSITION_DELETES,

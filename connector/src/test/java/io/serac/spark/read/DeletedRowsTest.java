@@ -14,7 +14,6 @@ import io.serac.spark.testing.Lake;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.LongStream;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.junit.jupiter.api.Test;
@@ -57,7 +56,6 @@ class DeletedRowsTest {
   }
 
   private static PlannedFile onlyFile(LoadedTable table) {
-    return Iterables.getOnlyElement(
-        table.planner().plan(table.pin().snapshot(), Filter.allRows(), Set.of()).files());
+    return Iterables.getOnlyElement(table.files(Filter.allRows()));
   }
 }

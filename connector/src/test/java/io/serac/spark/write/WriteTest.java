@@ -12,7 +12,6 @@ import io.serac.spark.testing.Lake;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -87,14 +86,7 @@ class WriteTest {
   void anAbortDeletesNothingThatMayBeCommitted(ErrorCode failure, boolean kept) throws Exception {
     lake.run("CREATE TABLE t AS SELECT 1 id");
     LoadedTable table = lake.table("t");
-    List<ContentFile> files =
-        List.of(
-            table
-                .planner()
-                .plan(table.pin().snapshot(), Filter.allRows(), Set.of())
-                .files()
-                .get(0)
-                .file());
+    List<ContentFile> files = List.of(table.files(Filter.allRows()).get(0).file());
     LoadedTable.Committer failing =
         operation -> {
           throw failure.error("no answer");

@@ -60,14 +60,12 @@ public final class EraseRows implements Routine {
     SparkEraser eraser = new SparkEraser(table, call.get(WHERE));
     Erasure erasure = new Erasure(Cleanups.of(table.storage()), table.metadata(), eraser);
     List<Step> steps =
-        eraser.withPlainJobNames(
-            () ->
-                call.isSet(Argument.DRY_RUN)
-                    ? erasure.preview()
-                    : erasure.run(
-                        table.committer()::commit,
-                        () -> call.table().metadata(),
-                        call.find(ORPHANS_OLDER_THAN)));
+        call.isSet(Argument.DRY_RUN)
+            ? erasure.preview()
+            : erasure.run(
+                table.committer()::commit,
+                () -> call.table().metadata(),
+                call.find(ORPHANS_OLDER_THAN));
     return steps.stream()
         .map(
             step ->

@@ -4,9 +4,9 @@ import io.serac.core.metadata.BoundTruncation;
 import io.serac.core.type.Bytes;
 import io.serac.core.type.Type;
 import io.serac.core.type.Values;
+import io.serac.spark.stored.WrittenField;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import org.apache.parquet.format.BoundaryOrder;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.Statistics;
@@ -104,11 +104,7 @@ final class ChunkStatistics {
 
   private byte[] plain(Object value) {
     if (value instanceof BigInteger unscaled) {
-      byte[] digits = unscaled.toByteArray();
-      byte[] padded = new byte[((Type.Decimal) type).byteWidth()];
-      Arrays.fill(padded, (byte) (digits[0] >> 7));
-      System.arraycopy(digits, 0, padded, padded.length - digits.length, digits.length);
-      return padded;
+      return WrittenField.padded(unscaled, new byte[((Type.Decimal) type).byteWidth()]);
     }
     return Values.encode(value).array();
   }

@@ -40,7 +40,7 @@ class OtherReadersTest {
   @TempDir Path folder;
 
   static LongStream seeds() {
-    return LongStream.range(0, Long.getLong("seeds", 20));
+    return LongStream.range(0, Long.getLong("serac.test.seeds", 20));
   }
 
   @ParameterizedTest
