@@ -23,7 +23,6 @@ final class AvroInput {
   private static final int NOT_A_SIZE = Integer.MIN_VALUE | 1;
 
   private final byte[] bytes;
-
   private final int length;
   private int position;
 

@@ -63,6 +63,7 @@ final class StatsDecoder {
         }
         Column column = column(in.readInt());
 
+
         if (isOptional && !in.isPresent(value)) {
           continue;
         }
