@@ -125,25 +125,32 @@ final class AvroFile {
         throw damaged(path, e);
       }
       for (Block block : blocks) {
-        // The sink runs outside decode, so that its failures are not blamed on the file.
-        decode(source, block, reader).forEach(sink);
+        forEach(open(source, block), block.records(), reader, sink);
       }
     }
   }
 
-  private <T> List<T> decode(Blocks source, Block block, AvroInput.Reader<T> reader) {
+  private AvroInput open(Blocks source, Block block) {
     try {
-      AvroInput in = source.open(block);
-      List<T> records = new ArrayList<>();
-      for (long i = 0; i < block.records(); i++) {
-        records.add(reader.read(in));
-      }
-      if (!in.isAtEnd()) {
-        throw new IOException("a block has bytes after its last record");
-      }
-      return records;
+      return source.open(block);
     } catch (IOException | DataFormatException | RuntimeException e) {
       throw damaged(path, e);
+    }
+  }
+
+  private <T> void forEach(AvroInput in, long count, AvroInput.Reader<T> reader, Consumer<T> sink) {
+    for (long i = 0; i < count; i++) {
+      T record;
+      try {
+        record = reader.read(in);
+        in.checkWithinBounds();
+      } catch (IOException | RuntimeException e) {
+        throw damaged(path, e);
+      }
+      sink.accept(record); // outside the try, so that its failures are not blamed on the file
+    }
+    if (!in.isAtEnd()) {
+      throw damaged(path, new IOException("a block has bytes after its last record"));
     }
   }
 

@@ -43,6 +43,11 @@ final class AvroInput {
     return position == length;
   }
 
+  /** Numbers are read unchecked, and the array may go on with the bytes of an earlier block. */
+  void checkWithinBounds() throws IOException {
+    checked(0);
+  }
+
   /** Reads the mark before an optional value, and says whether a value follows. */
   boolean isPresent(AvroShape shape) throws IOException {
     if (shape.nullBranch() == AvroShape.NO_UNION) {

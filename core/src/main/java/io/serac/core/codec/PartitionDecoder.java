@@ -49,6 +49,9 @@ final class PartitionDecoder {
   }
 
   void read(AvroInput in) throws IOException {
+    if (places.length == 0) {
+      return;
+    }
     @Nullable Object[] values = new Object[fields.size()];
     for (int i = 0; i < places.length; i++) {
       AvroShape part = parts.get(i);

@@ -1,8 +1,10 @@
 package io.serac.core.codec;
 
 import com.google.common.collect.ImmutableMap;
+import io.serac.core.filter.ValueRange;
 import io.serac.core.metadata.ColumnStats;
 import io.serac.core.type.Bytes;
+import io.serac.core.type.Type;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,17 +34,31 @@ final class StatsDecoder {
     @Nullable Long nans;
     @Nullable Bytes lower;
     @Nullable Bytes upper;
+    @Nullable ValueRange range;
+    @Nullable Type rangeType;
 
     Column(int id) {
       this.id = id;
     }
 
-    ColumnStats take() {
-      ColumnStats stats = new ColumnStats(size, values, nulls, nans, lower, upper);
+    ColumnStats stats() {
+      return new ColumnStats(size, values, nulls, nans, lower, upper);
+    }
+
+    /** Each predicate on the column asks for this. */
+    ValueRange range(Type type, long rowCount) {
+      if (range == null || !type.equals(rangeType)) {
+        range = stats().range(type, rowCount);
+        rangeType = type;
+      }
+      return range;
+    }
+
+    void clear() {
       size = values = nulls = nans = null;
       lower = upper = null;
+      range = null;
       isFilled = false;
-      return stats;
     }
   }
 
@@ -62,8 +78,6 @@ final class StatsDecoder {
           break;
         }
         Column column = column(in.readInt());
-
-
         if (isOptional && !in.isPresent(value)) {
           continue;
         }
@@ -93,17 +107,28 @@ final class StatsDecoder {
     }
   }
 
-  /** What was read since the last call. */
-  Map<Integer, ColumnStats> take() {
+  /** Forgets the entry that was read. */
+  void clear() {
+    for (int i = 0; i < filled.size(); i++) {
+      filled.get(i).clear();
+    }
+    filled.clear();
+  }
+
+  ValueRange range(int fieldId, Type type, long rowCount) {
+    Column column = column(fieldId);
+    return column.isFilled ? column.range(type, rowCount) : ValueRange.unknown(type);
+  }
+
+  Map<Integer, ColumnStats> byField() {
     if (filled.isEmpty()) {
       return Map.of();
     }
     ImmutableMap.Builder<Integer, ColumnStats> stats =
         ImmutableMap.builderWithExpectedSize(filled.size());
     for (Column column : filled) {
-      stats.put(column.id, column.take());
+      stats.put(column.id, column.stats());
     }
-    filled.clear();
     return stats.buildOrThrow();
   }
 

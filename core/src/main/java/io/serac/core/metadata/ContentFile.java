@@ -33,7 +33,7 @@ public record ContentFile(
     Deletes deletes,
     @Nullable Bytes keyMetadata,
     List<UnknownField> unknownFields)
-    implements Serializable {
+    implements FileFacts, Serializable {
 
   /** In the order of their codes in the spec. */
   public enum Content {
@@ -121,7 +121,7 @@ public record ContentFile(
     return requireNonNullElse(deletes.vectorLength(), sizeInBytes);
   }
 
-  /** What a field that is not repeated may hold in this file. */
+  @Override
   public ValueRange range(int fieldId, Type type) {
     ColumnStats column = stats.get(fieldId);
     return column == null ? ValueRange.unknown(type) : column.range(type, recordCount);

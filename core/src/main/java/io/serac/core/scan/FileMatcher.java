@@ -8,7 +8,7 @@ import io.serac.core.filter.Filter.Predicate;
 import io.serac.core.filter.Match;
 import io.serac.core.filter.Projection;
 import io.serac.core.filter.ValueRange;
-import io.serac.core.metadata.ContentFile;
+import io.serac.core.metadata.FileFacts;
 import io.serac.core.metadata.Manifest;
 import io.serac.core.metadata.Partition;
 import io.serac.core.metadata.PartitionField;
@@ -55,23 +55,21 @@ public final class FileMatcher {
   }
 
   public Match match(Partition partition) {
-    return filter.match(predicate -> match(predicate, partition));
+    SpecView spec = spec(partition.specId());
+    return filter.match(predicate -> spec.match(predicate, partition));
   }
 
   /** Judges a data file, whose statistics for the filter's fields must have been read. */
-  public Match match(ContentFile file) {
+  public Match match(FileFacts file) {
+    Partition partition = file.partition();
+    SpecView spec = spec(partition.specId());
     return filter.match(
         predicate -> {
-          Match match = match(predicate, file.partition());
+          Match match = spec.match(predicate, partition);
           return match == Match.MAYBE
               ? predicate.condition().match(file.range(predicate.fieldId(), predicate.type()))
               : match;
         });
-  }
-
-  private Match match(Predicate predicate, Partition partition) {
-    return spec(partition.specId())
-        .match(predicate, i -> ValueRange.only(partition.values().get(i)));
   }
 
   private SpecView spec(int id) {
@@ -124,6 +122,12 @@ public final class FileMatcher {
         }
       }
       return projected;
+    }
+
+    Match match(Predicate predicate, Partition partition) {
+      return partition.values().isEmpty()
+          ? Match.MAYBE
+          : match(predicate, i -> ValueRange.only(partition.values().get(i)));
     }
 
     Match match(Predicate predicate, IntFunction<ValueRange> ranges) {

@@ -8,16 +8,13 @@ import com.google.common.collect.Lists;
 import io.serac.core.filter.Filter;
 import io.serac.core.filter.Match;
 import io.serac.core.filter.ValueRange;
-import io.serac.core.metadata.ContentFile;
+import io.serac.core.metadata.FileFacts;
 import io.serac.core.metadata.Manifest;
 import io.serac.core.type.Bytes;
 import io.serac.core.type.Type;
 import io.serac.core.type.Values;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,57 +81,75 @@ final class ManifestOutlines {
 
   /** Gathers the outlines that are missing for a filter, while a manifest is read. */
   static final class Recorder {
-    private final Map<Key, List<ValueRange>> seen = new HashMap<>();
+    private final Sketch[] sketches;
 
     Recorder(Manifest manifest, Filter filter) {
-      if (isLarge(manifest)) {
-        filter
-            .predicates()
-            .map(predicate -> Key.of(manifest, predicate))
-            .filter(key -> KNOWN.getIfPresent(key) == null)
-            .forEach(key -> seen.putIfAbsent(key, new ArrayList<>()));
-      }
+      sketches =
+          filter
+              .predicates()
+              .filter(predicate -> isLarge(manifest))
+              .map(predicate -> Key.of(manifest, predicate))
+              .distinct()
+              .filter(key -> KNOWN.getIfPresent(key) == null)
+              .map(Sketch::new)
+              .toArray(Sketch[]::new);
     }
 
     /** Takes each live file, with its statistics for the filter's columns. */
-    void add(ContentFile file) {
-      seen.forEach((key, ranges) -> ranges.add(file.range(key.fieldId(), key.type())));
+    void add(FileFacts file) {
+      for (Sketch sketch : sketches) {
+        sketch.add(file.range(sketch.key.fieldId(), sketch.key.type()));
+      }
     }
 
     void finish() {
-      seen.forEach((key, ranges) -> KNOWN.put(key, new Outline(cover(ranges))));
+      for (Sketch sketch : sketches) {
+        KNOWN.put(sketch.key, sketch.outline());
+      }
     }
   }
 
-  /**
-   * At most {@link #MAX_RANGES} ranges, and one for nulls and NaN, that cover all the given ones.
-   */
-  private static List<ValueRange> cover(List<ValueRange> ranges) {
-    List<ValueRange> ordinary = ranges.stream().filter(ValueRange::mayHaveOrdinary).toList();
-    boolean unbounded =
-        ordinary.stream().anyMatch(range -> range.lower() == null || range.upper() == null);
-    List<ValueRange> cover = new ArrayList<>();
-    cover.add(
-        new ValueRange(
-            null,
-            null,
-            unbounded,
-            ranges.stream().anyMatch(ValueRange::mayHaveNull),
-            ranges.stream().anyMatch(ValueRange::mayHaveNaN)));
-    if (!unbounded) {
-      List<ValueRange> sorted =
-          ordinary.stream()
-              .sorted(Comparator.comparing(range -> requireNonNull(range.lower()), Values::compare))
-              .toList();
-      for (List<ValueRange> run : Lists.partition(sorted, sorted.size() / MAX_RANGES + 1)) {
-        Object upper =
-            run.stream()
-                .map(range -> requireNonNull(range.upper()))
-                .max(Values::compare)
-                .orElseThrow();
-        cover.add(new ValueRange(run.get(0).lower(), upper, true, false, false));
+  /** The ranges of one column in one manifest's files. */
+  private static final class Sketch {
+    private final Key key;
+    private final List<ValueRange> bounded = new ArrayList<>();
+    private boolean unbounded;
+    private boolean nulls;
+    private boolean nans;
+
+    Sketch(Key key) {
+      this.key = key;
+    }
+
+    void add(ValueRange range) {
+      nulls |= range.mayHaveNull();
+      nans |= range.mayHaveNaN();
+      unbounded |= range.mayHaveOrdinary() && (range.lower() == null || range.upper() == null);
+      if (range.mayHaveOrdinary() && !unbounded) {
+        bounded.add(range);
       }
     }
-    return cover;
+
+    /** At most {@link #MAX_RANGES} ranges, and one for nulls and NaN, that cover all the others. */
+    Outline outline() {
+      List<ValueRange> cover = new ArrayList<>();
+      cover.add(new ValueRange(null, null, unbounded, nulls, nans));
+      if (!unbounded) {
+        bounded.sort(
+            (a, b) -> Values.compare(requireNonNull(a.lower()), requireNonNull(b.lower())));
+        Lists.partition(bounded, bounded.size() / MAX_RANGES + 1)
+            .forEach(run -> cover.add(span(run)));
+      }
+      return new Outline(cover);
+    }
+
+    private static ValueRange span(List<ValueRange> sorted) {
+      Object upper = requireNonNull(sorted.get(0).upper());
+      for (ValueRange range : sorted) {
+        Object other = requireNonNull(range.upper());
+        upper = Values.compare(other, upper) > 0 ? other : upper;
+      }
+      return new ValueRange(sorted.get(0).lower(), upper, true, false, false);
+    }
   }
 }

@@ -118,22 +118,23 @@ public record Planner(Storage storage, Executor executor, TableMetadata table, S
     List<PlannedFile> files = new ArrayList<>();
     LongSummaryStatistics skipped = new LongSummaryStatistics();
     ManifestOutlines.Recorder outlines = new ManifestOutlines.Recorder(manifest, outlined);
-    read(
+    ManifestReader.sift(
+        storage,
         manifest,
+        partitionTypeOf(manifest),
         statsFields,
-        entry -> {
-          if (entry.isLive()) {
-            outlines.add(entry.file());
+        file -> {
+          outlines.add(file);
+          boolean isSkipped = matcher.match(file) == Match.NONE;
+          if (isSkipped) {
+            skipped.accept(file.sizeInBytes());
           }
-          if (entry.isLive() && wanted.test(entry)) {
-            Match match = matcher.match(entry.file());
-            if (match == Match.NONE) {
-              skipped.accept(entry.file().sizeInBytes());
-            } else {
-              files.add(
-                  new PlannedFile(
-                      entry, manifest.path(), deletes.deletesFor(entry), match == Match.ALL));
-            }
+          return !isSkipped;
+        },
+        entry -> {
+          if (wanted.test(entry)) {
+            boolean allMatch = matcher.match(entry.file()) == Match.ALL;
+            files.add(new PlannedFile(entry, manifest.path(), deletes.deletesFor(entry), allMatch));
           }
         });
     outlines.finish();
