@@ -1,5 +1,6 @@
 package io.serac.benchmarks;
 
+import io.serac.core.metadata.ContentFile.Format;
 import io.serac.core.storage.InputFile;
 import io.serac.core.storage.LocalStorage;
 import io.serac.core.storage.Storage;
@@ -7,7 +8,7 @@ import io.serac.core.type.Field;
 import io.serac.core.type.Schema;
 import io.serac.core.type.Type;
 import io.serac.spark.convert.SparkTypes;
-import io.serac.spark.parquet.read.ParquetReader;
+import io.serac.spark.format.FileFormats;
 import io.serac.spark.parquet.write.ParquetProperties;
 import io.serac.spark.parquet.write.ParquetSettings;
 import io.serac.spark.parquet.write.ParquetWriter;
@@ -85,7 +86,7 @@ public class ParquetBenchmark {
     InputFile file = storage.open(folder + "/read.parquet", Storage.UNKNOWN_LENGTH);
     ReadRequest everything = ReadRequest.whole(schema.struct(), file.length(), 5000);
     long count = 0;
-    try (BatchReader reader = ParquetReader.open(file, everything)) {
+    try (BatchReader reader = FileFormats.open(Format.PARQUET, file, everything)) {
       while (reader.next()) {
         count += reader.batch().numRows();
       }

@@ -54,7 +54,7 @@ public final class FileFormats {
   public static BatchReader open(ContentFile.Format format, InputFile file, ReadRequest request) {
     try {
       return switch (format) {
-        case PARQUET -> ParquetReader.open(file, request);
+        case PARQUET -> new ParquetReader(file, request);
         case ORC -> new OrcReader(file, request);
         case AVRO -> new AvroReader(file, request);
         case PUFFIN -> throw holdsNoRows();

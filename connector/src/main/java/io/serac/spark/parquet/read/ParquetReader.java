@@ -41,7 +41,8 @@ public final class ParquetReader implements BatchReader {
   private int windowSize;
   private ReadCounts finished = ReadCounts.NONE;
 
-  private ParquetReader(InputFile file, ReadRequest request) {
+  /** Reads the footer. */
+  public ParquetReader(InputFile file, ReadRequest request) {
     this.file = file;
     this.request = request;
     bytes = new FileBytes(file);
@@ -55,17 +56,6 @@ public final class ParquetReader implements BatchReader {
     projected = assemblers.leaves();
     filter = new FileFilter(request.filter(), binder.bind(request.filterColumns()), footer, leaves);
     batch = new ColumnarBatch(columns.stream().map(Assembler::vector).toArray(ColumnVector[]::new));
-  }
-
-  /** Reads the footer. The reader owns the file from here on, and closes it if this fails. */
-  public static ParquetReader open(InputFile file, ReadRequest request) {
-    try {
-      return new ParquetReader(file, request);
-    } catch (RuntimeException e) {
-      try (file) {
-        throw StorageErrors.corrupt(file.path(), e);
-      }
-    }
   }
 
   @Override

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.serac.core.error.ErrorCode;
 import io.serac.core.filter.Condition;
+import io.serac.core.metadata.ContentFile.Format;
 import io.serac.core.storage.InputFile;
 import io.serac.core.storage.LocalStorage;
 import io.serac.core.storage.Storage;
 import io.serac.core.type.Field;
 import io.serac.core.type.Type;
+import io.serac.spark.format.FileFormats;
 import io.serac.spark.parquet.read.EditedFile.Part;
 import io.serac.spark.testing.Allocation;
 import io.serac.spark.vector.BatchReader;
@@ -106,7 +108,7 @@ class HugeClaimsTest {
     Query lists = Query.of(Field.optional(1, "n", new Type.ListOf(2, Type.Simple.INT, true)));
 
     try (BatchReader reader =
-        ParquetReader.open(new MemoryFile(file.bytes()), lists.byName().request())) {
+        FileFormats.open(Format.PARQUET, new MemoryFile(file.bytes()), lists.byName().request())) {
       assertThat(reader.next()).isTrue();
       assertThat(reader.batch().numRows()).isEqualTo(10);
     }
@@ -121,7 +123,7 @@ class HugeClaimsTest {
     }
     InputFile file = new LocalStorage().open(path.toString(), Storage.UNKNOWN_LENGTH);
 
-    assertThatThrownBy(() -> ParquetReader.open(file, Query.of(CONTENT).request()))
+    assertThatThrownBy(() -> FileFormats.open(Format.PARQUET, file, Query.of(CONTENT).request()))
         .hasFieldOrPropertyWithValue("code", ErrorCode.LIMIT_EXCEEDED);
   }
 

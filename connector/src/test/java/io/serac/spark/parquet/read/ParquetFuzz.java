@@ -4,6 +4,7 @@ import com.code_intelligence.jazzer.junit.FuzzTest;
 import com.google.common.primitives.Bytes;
 import io.serac.core.error.SeracException;
 import io.serac.core.metadata.ContentFile;
+import io.serac.core.metadata.ContentFile.Format;
 import io.serac.spark.format.FileFormats;
 import io.serac.spark.parquet.read.EditedFile.Part;
 import io.serac.spark.vector.BatchReader;
@@ -102,7 +103,7 @@ class ParquetFuzz {
   }
 
   private static void scan(byte[] file, ReadRequest request) {
-    try (BatchReader reader = ParquetReader.open(new MemoryFile(file), request)) {
+    try (BatchReader reader = FileFormats.open(Format.PARQUET, new MemoryFile(file), request)) {
       SparkRows.visit(reader, request.projection(), MOST_ROWS);
     }
   }

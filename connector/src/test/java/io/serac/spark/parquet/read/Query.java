@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.serac.core.filter.Condition;
 import io.serac.core.filter.Filter;
 import io.serac.core.filter.Filter.Predicate;
+import io.serac.core.metadata.ContentFile.Format;
 import io.serac.core.metadata.Positions;
 import io.serac.core.type.Field;
 import io.serac.core.type.NameMapping;
 import io.serac.core.type.Schema;
 import io.serac.core.type.Type;
+import io.serac.spark.format.FileFormats;
+import io.serac.spark.vector.BatchReader;
 import io.serac.spark.vector.ReadCounts;
 import io.serac.spark.vector.ReadRequest;
 import io.serac.spark.vector.SparkRows;
@@ -100,7 +103,7 @@ final class Query {
 
   Result read(byte[] bytes) {
     MemoryFile file = new MemoryFile(bytes);
-    try (ParquetReader reader = ParquetReader.open(file, request())) {
+    try (BatchReader reader = FileFormats.open(Format.PARQUET, file, request())) {
       return new Result(SparkRows.readAll(reader, projection), reader.counts(), file);
     } finally {
       assertThat(file.closed).isTrue();

@@ -17,7 +17,6 @@ import org.apache.parquet.format.PageType;
 /** Reads pages from a column chunk into one reused buffer, checking their sizes and checksums. */
 final class PageInput {
 
-
   /** Below this size a page is believed even against its chunk's total, which may be wrong. */
   private static final int HARMLESS_BYTES = 4 << 20;
 
