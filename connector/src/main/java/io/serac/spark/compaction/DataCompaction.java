@@ -3,7 +3,6 @@ package io.serac.spark.compaction;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
 import com.google.common.math.IntMath;
 import io.serac.core.commit.Compaction;
 import io.serac.core.commit.Compaction.Group;
@@ -20,6 +19,7 @@ import io.serac.spark.write.TableDeleteFiles;
 import io.serac.spark.write.WriteOptions;
 import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -159,7 +159,8 @@ public final class DataCompaction {
    */
   private List<List<PlannedFile>> survivors(
       LoadedTable table, List<List<PlannedFile>> groups, int cuts) {
-    Map<String, PlannedFile> live = Maps.uniqueIndex(table.files(where), PlannedFile::path);
+    Map<String, PlannedFile> live = new HashMap<>();
+    table.files(where).forEach(file -> live.put(file.path(), file));
     List<List<PlannedFile>> left = new ArrayList<>();
     for (List<PlannedFile> group : groups) {
       List<PlannedFile> files =

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.base.Suppliers;
 import io.serac.core.codec.ManifestLists;
 import io.serac.core.error.ErrorCode;
+import io.serac.core.error.SeracException;
 import io.serac.core.filter.Filter;
 import io.serac.core.metadata.Manifest;
 import io.serac.core.metadata.ManifestEntry;
@@ -138,13 +139,17 @@ public final class Attempt {
     for (PlannedFile file : plan.files()) {
       // A delete file marks every listing of a path, but a copy would replace only some.
       if (found.put(file.path(), file) != null && change.removal() instanceof Removal.WholeFiles) {
-        throw ErrorCode.CORRUPT_FILE.error(
-            "The table at %s lists %s twice, so rewriting that file would lose or double rows."
-                + " Nothing was committed. Write the table anew with INSERT OVERWRITE.",
-            base.location(), file.path());
+        throw listedTwice(file.path());
       }
     }
     return found;
+  }
+
+  SeracException listedTwice(String path) {
+    return ErrorCode.CORRUPT_FILE.error(
+        "The table at %s lists %s twice, so rewriting that file or its deletes could lose or double"
+            + " rows. Nothing was committed. Write the table anew with INSERT OVERWRITE.",
+        base.location(), path);
   }
 
   /** The commits to the branch since the statement read it, newest first. */

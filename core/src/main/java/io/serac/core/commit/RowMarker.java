@@ -1,7 +1,6 @@
 package io.serac.core.commit;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.Maps;
 import io.serac.core.codec.DeletionVectors;
@@ -51,8 +50,12 @@ final class RowMarker {
     Staging staging = attempt.staging();
     Map<Replacing, Optional<ContentFile>> written = staging.once(RowMarker.class, HashMap::new);
     List<PlannedFile> files = targets.stream().map(PlannedFile::withoutEqualityDeletes).toList();
-    Map<String, Replacing> recipes =
-        files.stream().collect(toMap(PlannedFile::path, this::replacing));
+    Map<String, Replacing> recipes = new HashMap<>();
+    for (PlannedFile file : files) {
+      if (recipes.put(file.path(), replacing(file)) != null) {
+        throw attempt.listedTwice(file.path());
+      }
+    }
     List<PlannedFile> missing =
         files.stream().filter(file -> !written.containsKey(recipes.get(file.path()))).toList();
     for (List<PlannedFile> round :

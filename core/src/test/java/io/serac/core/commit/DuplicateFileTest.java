@@ -43,6 +43,8 @@ class DuplicateFileTest {
             Isolation.SNAPSHOT));
 
     assertThat(client.rows()).extracting(ToyRow::key).containsExactly(2, 2);
+    assertFails(ErrorCode.CORRUPT_FILE, () -> client.perform(new Upkeep.CompactDeletes()))
+        .hasMessageContaining("twice");
   }
 
   private void compact() {
