@@ -200,6 +200,18 @@ class MigrateIT {
   }
 
   @Test
+  void anotherTableUnderTheSourcesNameIsNotTakenForALostBackup() {
+    Sources db = new Sources(folder);
+    db.run(
+        "CREATE TABLE $.t USING parquet AS SELECT 1 id",
+        "CALL system.migrate('$.t')",
+        "DROP TABLE $.t_backup_",
+        "CREATE TABLE $.t (id INT) USING parquet LOCATION '" + folder.resolve("other") + "'");
+    assertThatThrownBy(() -> db.run("CALL system.undo_migrate('$.t')"))
+        .hasMessageContainingAll("SERAC_MIGRATION_REFUSED", "is gone");
+  }
+
+  @Test
   void migratesIntoAnotherCatalog() {
     Sources db = new Sources(folder);
     String table = db.hive.database() + ".t";

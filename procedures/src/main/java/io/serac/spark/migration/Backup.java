@@ -45,7 +45,11 @@ record Backup(SessionTable table) {
 
   /** False if the table's own backup is gone, and another table has taken that name. */
   boolean isOf(TableMetadata successor) {
-    return origin().isPresent()
+    return origin().isPresent() && isMarkedFor(successor);
+  }
+
+  boolean isMarkedFor(TableMetadata successor) {
+    return isMarked()
         && (isUnfinished() || Objects.equals(table.properties().get(SUCCESSOR), successor.uuid()));
   }
 

@@ -49,16 +49,25 @@ public record Undo(String restored, String kept) {
       current.moveTo(aside, table);
       holder = aside;
     }
-    backup.renamed(id.name()).release();
+    Backup back = backup.renamed(id.name());
     String restored = Names.inSession(database, id.name());
+    // Once it is released, nothing else tells it from another table of that name.
+    alter(
+        holder,
+        List.of(TableChanges.setProperty(MigrationProperties.BACKUP_TABLE.key(), restored)));
+    back.release();
     List<Change> changes = new ArrayList<>();
     changes.add(TableChanges.unsetProperty(MigrationProperties.BACKUP_TABLE.key()));
     changes.add(TableChanges.unsetProperty(Migration.MIGRATED));
     if (SourceLink.in(table).isPresent()) {
       changes.add(TableChanges.setProperty(MigrationProperties.SOURCE_TABLE.key(), restored));
     }
-    holder.find().orElseThrow().committer().commit(new Alteration(changes));
+    alter(holder, changes);
     return new Undo(restored, holder.sqlName());
+  }
+
+  private static void alter(Destination table, List<Change> changes) {
+    table.find().orElseThrow().committer().commit(new Alteration(changes));
   }
 
   /** Under the backup's name, or already under its own. */
@@ -81,8 +90,9 @@ public record Undo(String restored, String kept) {
     } else if (backup.isPresent() && !id.namespace()[0].equals(current.id().namespace()[0])) {
       throw refusal(current, "it has left the database of its backup " + recorded);
     }
+    boolean isRenamed = id.equals(current.id());
     return backup
-        .or(() -> inPlace)
+        .or(() -> inPlace.filter(found -> isRenamed || found.isMarkedFor(table)))
         .orElseThrow(() -> refusal(current, "its backup " + recorded + " is gone"));
   }
 
