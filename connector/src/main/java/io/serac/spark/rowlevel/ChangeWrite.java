@@ -6,7 +6,6 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import io.serac.core.commit.Isolation;
 import io.serac.core.commit.Removal;
-import io.serac.core.commit.Staging;
 import io.serac.core.metadata.ContentFile;
 import io.serac.core.scan.PlannedFile;
 import io.serac.core.type.ReservedFields;
@@ -116,7 +115,7 @@ final class ChangeWrite implements Layout.Requested, DeltaWrite, DeltaBatchWrite
       copies.addAll(result.written());
       added.removeIf(file -> result.absorbed().contains(file.path()));
       added.addAll(copies);
-      Staging.deleteQuietly(table.storage(), result.absorbed());
+      table.storage().discard(result.absorbed());
       removal =
           new Removal.WholeFiles(deleted.keySet().stream().flatMap(change::listings).toList());
     }
@@ -139,7 +138,7 @@ final class ChangeWrite implements Layout.Requested, DeltaWrite, DeltaBatchWrite
         paths.add(spilled.path());
       }
     }
-    Staging.deleteQuietly(table.storage(), paths);
+    table.storage().discard(paths);
   }
 
   @Override

@@ -2,7 +2,6 @@ package io.serac.spark.sink;
 
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
-import io.serac.core.commit.Staging;
 import io.serac.core.commit.Transaction;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.metadata.ContentFile;
@@ -122,8 +121,7 @@ public record RelayedWrite(
   /** No commit ever refers to the parked files. */
   @Override
   public void abort(long epochId, WriterCommitMessage[] messages) {
-    Staging.deleteQuietly(
-        table.storage(), Lists.transform(TaskOutput.of(messages).files(), ContentFile::path));
+    table.storage().discard(Lists.transform(TaskOutput.of(messages).files(), ContentFile::path));
   }
 
   @Override

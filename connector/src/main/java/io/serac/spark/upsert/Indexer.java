@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toMap;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import io.serac.core.commit.ReadSet;
-import io.serac.core.commit.Staging;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.keyed.Coverage;
 import io.serac.core.keyed.Entries;
@@ -260,7 +259,7 @@ record Indexer(
   }
 
   void discard(Run run) {
-    Staging.deleteQuietly(source.storage(), Lists.transform(run.shardFiles(), ShardFile::path));
+    source.storage().discard(Lists.transform(run.shardFiles(), ShardFile::path));
   }
 
   static long rowsOf(List<ContentFile> files) {

@@ -8,7 +8,6 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.serac.core.commit.Removal;
-import io.serac.core.commit.Staging;
 import io.serac.core.compaction.FileChooser;
 import io.serac.core.filter.Condition;
 import io.serac.core.filter.Filter;
@@ -144,7 +143,7 @@ final class Resolver {
       indexer.discard(run);
       throw e;
     } finally {
-      Staging.deleteQuietly(table.storage(), made);
+      table.storage().discard(made);
     }
   }
 

@@ -13,7 +13,6 @@ import io.serac.core.commit.Isolation;
 import io.serac.core.commit.Operation;
 import io.serac.core.commit.ReadSet;
 import io.serac.core.commit.Removal;
-import io.serac.core.commit.Staging;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.error.SeracException;
 import io.serac.core.filter.Filter;
@@ -201,7 +200,7 @@ public final class Upsert implements Effect {
   /** Deletes the batch's files that were written anew. The index of those that were not is kept. */
   private void finish(PendingCommit pending, Resolution resolution, List<ContentFile> batch) {
     List<ContentFile> unused = except(batch, resolution.rows());
-    Staging.deleteQuietly(table.storage(), Lists.transform(unused, ContentFile::path));
+    table.storage().discard(Lists.transform(unused, ContentFile::path));
     Run run = resolution.run();
     Optional<TableMetadata> committed = pending.committed();
     try {

@@ -7,7 +7,6 @@ import io.serac.core.commit.Isolation;
 import io.serac.core.commit.Operation;
 import io.serac.core.commit.ReadSet;
 import io.serac.core.commit.Removal;
-import io.serac.core.commit.Staging;
 import io.serac.core.commit.Transaction;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.filter.Filter;
@@ -172,7 +171,7 @@ public final class PendingCommit {
   /** Spark aborts after any exception, also one that leaves the outcome unknown. */
   public void abort(List<ContentFile> written) {
     if (!mayBeCommitted) {
-      Staging.deleteQuietly(table.storage(), Lists.transform(written, ContentFile::path));
+      table.storage().discard(Lists.transform(written, ContentFile::path));
     }
   }
 }

@@ -1,6 +1,5 @@
 package io.serac.spark.write;
 
-import io.serac.core.commit.Staging;
 import io.serac.core.metadata.ContentFile;
 import io.serac.core.metadata.Locations;
 import io.serac.core.metadata.Partition;
@@ -186,7 +185,7 @@ public final class TaskFiles implements AutoCloseable {
   /** Deletes every file. */
   public void abort() {
     close();
-    Staging.deleteQuietly(sink.storage(), created);
+    sink.storage().discard(created);
   }
 
   /** Gives up the unfinished files. On a full disk that fails too, and must not hide the cause. */

@@ -83,7 +83,7 @@ public record RegistryCatalog(Storage storage, Registry registry, NamespaceRegis
       if (registry.removeIfAt(name, new MetadataFile.OfTable(file.get(), table))) {
         return true;
       }
-      UniqueFiles.discard(storage, record.stream().toList());
+      storage.discard(record.stream().toList());
     }
     throw ErrorCode.COMMIT_CONFLICT.error(
         "Other writers kept changing %s while it was dropped. Run the statement again.", name);
@@ -109,7 +109,7 @@ public record RegistryCatalog(Storage storage, Registry registry, NamespaceRegis
       }
       if (registry.removeIfAt(
           name, new MetadataFile.OfTable(requireNonNull(table.file()), table))) {
-        UniqueFiles.discard(storage, files);
+        storage.discard(files);
         return true;
       }
     }

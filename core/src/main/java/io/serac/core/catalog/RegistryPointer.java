@@ -49,7 +49,7 @@ record RegistryPointer(Storage storage, Registry registry, TableName name) imple
       }
       failure = new Rejected(e);
     }
-    UniqueFiles.discard(storage, List.of(stored.path()));
+    storage.discard(List.of(stored.path()));
     return failure;
   }
 }

@@ -35,7 +35,7 @@ record RegistryViews(RegistryCatalog catalog, Storage storage, Registry registry
     if (new Swap(storage, registry, name, expected, new OfView(path, next)).runTwiceIfUnknown()) {
       return true;
     }
-    UniqueFiles.discard(storage, List.of(path));
+    storage.discard(List.of(path));
     return false;
   }
 

@@ -17,12 +17,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Metadata files named {@code 00007-UUID.metadata.json}, which racing writers never share. */
 public final class UniqueFiles {
-  private static final Logger LOG = LoggerFactory.getLogger(UniqueFiles.class);
   private static final Pattern NAME =
       Pattern.compile(".*/(\\d{1,18})-[\\p{XDigit}-]{36}(\\.gz)?\\.metadata\\.json");
 
@@ -83,10 +80,5 @@ public final class UniqueFiles {
 
   private static List<String> logOf(TableMetadata table) {
     return Lists.reverse(table.earlierFiles());
-  }
-
-  /** Deletes files that no name points at. A failure only leaves orphans. */
-  public static void discard(Storage storage, List<String> files) {
-    storage.deleteAll(files).forEach((file, error) -> LOG.warn("Could not delete {}", file, error));
   }
 }

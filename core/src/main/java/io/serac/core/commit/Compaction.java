@@ -72,7 +72,7 @@ public record Compaction(
   }
 
   public static void deleteOutputs(Storage storage, List<Group> groups) {
-    Staging.deleteQuietly(storage, Lists.transform(outputsOf(groups), ContentFile::path));
+    storage.discard(Lists.transform(outputsOf(groups), ContentFile::path));
   }
 
   private static List<PlannedFile> inputsOf(List<Group> groups) {

@@ -93,6 +93,6 @@ public record FileChange(
 
   @Override
   public void discard(Storage storage) {
-    Staging.deleteQuietly(storage, Lists.transform(added, ContentFile::path));
+    storage.discard(Lists.transform(added, ContentFile::path));
   }
 }

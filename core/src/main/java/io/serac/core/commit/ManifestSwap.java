@@ -144,6 +144,6 @@ public record ManifestSwap(
 
   @Override
   public void discard(Storage storage) {
-    Staging.deleteQuietly(storage, Lists.transform(written, Manifest::path));
+    storage.discard(Lists.transform(written, Manifest::path));
   }
 }

@@ -3,23 +3,18 @@ package io.serac.core.commit;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
 import io.serac.core.metadata.DataPaths;
-import io.serac.core.storage.Storage;
-import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Names the metadata files of one commit, over all its attempts, and deletes those that end up
  * unused. Thread-safe.
  */
 public final class Staging {
-  private static final Logger LOG = LoggerFactory.getLogger(Staging.class);
 
   private final Environment environment;
   private final UUID commitId;
@@ -73,25 +68,10 @@ public final class Staging {
   }
 
   void committed() {
-    delete(Sets.difference(created, used));
+    environment.storage().discard(Sets.difference(created, used));
   }
 
   void failed() {
-    delete(created);
-  }
-
-  private void delete(Collection<String> paths) {
-    deleteQuietly(environment.storage(), paths);
-  }
-
-  /** Deletes what it can. What is left is only an orphan, and no reason to fail. */
-  public static void deleteQuietly(Storage storage, Collection<String> paths) {
-    try {
-      storage
-          .deleteAll(paths)
-          .forEach((path, e) -> LOG.warn("Could not delete the unused file {}", path, e));
-    } catch (RuntimeException e) {
-      LOG.warn("Could not delete the unused files {}", paths, e);
-    }
+    environment.storage().discard(created);
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
-import io.serac.core.commit.Staging;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.metadata.ContentFile;
 import io.serac.core.metadata.Locations;
@@ -148,7 +147,7 @@ public final class RecordIndex {
       }
     }
     doomed.addAll(strays);
-    Staging.deleteQuietly(storage, doomed);
+    storage.discard(doomed);
   }
 
   private boolean isSettled(RunFile file) {

@@ -29,6 +29,6 @@ public record AttachStatistics(long snapshotId, String path, Update update) impl
 
   @Override
   public void discard(Storage storage) {
-    Staging.deleteQuietly(storage, List.of(path));
+    storage.discard(List.of(path));
   }
 }

@@ -3,7 +3,6 @@ package io.serac.core.maintenance;
 import io.serac.core.catalog.Catalog;
 import io.serac.core.catalog.DroppedTable;
 import io.serac.core.catalog.TableName;
-import io.serac.core.catalog.UniqueFiles;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.error.SeracException;
 import io.serac.core.metadata.TableMetadata;
@@ -87,7 +86,7 @@ public record DroppedPurge(Catalog catalog, Cleanup cleanup) {
     long deleted = purge.deleteFiles(needed).total();
     List<String> versions = dropped.otherVersions(storage, table);
     if (!cleanup.dryRun()) {
-      UniqueFiles.discard(storage, versions);
+      storage.discard(versions);
       dropped.forget(storage);
       purge.deleteFolders();
     }

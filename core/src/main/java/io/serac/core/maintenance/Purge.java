@@ -1,7 +1,6 @@
 package io.serac.core.maintenance;
 
 import com.google.common.collect.Lists;
-import io.serac.core.commit.Staging;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.error.SeracException;
 import io.serac.core.metadata.Locations;
@@ -52,8 +51,7 @@ public final class Purge {
 
     Storage storage = cleanup.environment().storage();
     String index = Locations.indexFolder(table);
-    Staging.deleteQuietly(
-        storage, Lists.transform(storage.list(index), file -> index + "/" + file.name()));
+    storage.discard(Lists.transform(storage.list(index), file -> index + "/" + file.name()));
     sweep.prune(storage, index);
     sweep.prune(storage, Locations.metadataFolder(table));
     if (!ownership.isBorrowing() && !cleanup.spellings().isLink(table.location())) {

@@ -8,6 +8,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A file system or object store. Paths are as the table's metadata spells them, never URL-decoded.
@@ -64,6 +66,19 @@ public interface Storage {
       }
     }
     return left;
+  }
+
+  /**
+   * Deletes files that nothing refers to. What is left is only an orphan, and no reason to fail.
+   */
+  default void discard(Collection<String> paths) {
+    Logger log = LoggerFactory.getLogger(Storage.class);
+    try {
+      deleteAll(paths)
+          .forEach((path, e) -> log.warn("Could not delete the unused file {}", path, e));
+    } catch (RuntimeException e) {
+      log.warn("Could not delete the unused files {}", paths, e);
+    }
   }
 
   /** What lies directly in a folder; nothing if there is no such folder. */

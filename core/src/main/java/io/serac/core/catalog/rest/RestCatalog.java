@@ -106,7 +106,7 @@ public final class RestCatalog implements Catalog {
     // A long history is slow to read, and the protocol has no conditional drop.
     boolean dropped = stillHolds(pointer, name, seen) && sendDrop(name, false);
     if (dropped) {
-      UniqueFiles.discard(storage, files);
+      storage.discard(files);
     }
     return dropped;
   }
