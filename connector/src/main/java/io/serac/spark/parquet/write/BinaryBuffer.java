@@ -106,10 +106,10 @@ final class BinaryBuffer extends ValueBuffer {
     long maxRank = minRank;
     for (int i = 1; i < count; i++) {
       long rank = rank(i);
-      if (rank < minRank || (rank == minRank && compare(i, this, min) < 0)) {
+      if (rank < minRank || (rank == minRank && breakTie(i, min) < 0)) {
         min = i;
         minRank = rank;
-      } else if (rank > maxRank || (rank == maxRank && compare(i, this, max) > 0)) {
+      } else if (rank > maxRank || (rank == maxRank && breakTie(i, max) > 0)) {
         max = i;
         maxRank = rank;
       }
@@ -121,6 +121,15 @@ final class BinaryBuffer extends ValueBuffer {
   private long rank(int index) {
     long leading = Long.reverseBytes(word(start(index), end(index)));
     return isDecimal ? leading : leading ^ Long.MIN_VALUE;
+  }
+
+  /** Of two short values with one rank, the longer is the shorter and some zeros. */
+  private int breakTie(int index, int other) {
+    int length = end(index) - start(index);
+    int otherLength = end(other) - start(other);
+    return Math.max(length, otherLength) <= Long.BYTES
+        ? length - otherLength
+        : compare(index, this, other);
   }
 
   private int compare(int index, BinaryBuffer other, int otherIndex) {

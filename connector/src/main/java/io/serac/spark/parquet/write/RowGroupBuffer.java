@@ -24,7 +24,7 @@ final class RowGroupBuffer implements AutoCloseable {
   private final ParquetSettings settings;
   private final PageEncoder encoder;
   private final List<ColumnWriter> columns;
-  private final Shredder shredder;
+  private final RowShredder shredder;
   private final long bytesBetweenReviews;
   private long rowCount;
 
@@ -46,7 +46,7 @@ final class RowGroupBuffer implements AutoCloseable {
     this.settings = settings;
     this.encoder = new PageEncoder(settings);
     this.columns = leaves.stream().map(leaf -> new ColumnWriter(leaf, settings, encoder)).toList();
-    this.shredder = Shredder.forRows(schema, Lists.transform(columns, ColumnWriter::pending));
+    this.shredder = new RowShredder(schema, Lists.transform(columns, ColumnWriter::pending));
     this.bytesBetweenReviews =
         Math.min(
             MAX_BYTES_BETWEEN_REVIEWS,
@@ -56,7 +56,7 @@ final class RowGroupBuffer implements AutoCloseable {
 
   /** Adds a row, and says whether the row group is now full. */
   boolean add(InternalRow row) throws IOException {
-    unreviewedBytes += shredder.addFields(row, 0);
+    unreviewedBytes += shredder.add(row);
     rowCount++;
     rowsLeftInPage--;
     return (rowsLeftInPage == 0 || unreviewedBytes >= bytesBetweenReviews) && review();
@@ -71,7 +71,7 @@ final class RowGroupBuffer implements AutoCloseable {
               ? 1
               : 1 + bytesBetweenReviews * rowCount / Math.max(1, reviewedBytes + unreviewedBytes);
       int count = (int) Math.min(fitting, Math.min(rowsLeftInPage, batch.numRows() - from));
-      unreviewedBytes += shredder.addColumns(batch, from, from + count);
+      unreviewedBytes += shredder.add(batch, from, from + count);
       rowCount += count;
       rowsLeftInPage -= count;
       from += count;

@@ -33,9 +33,10 @@ final class Shredder {
   private final PendingPage[] columns;
   private final @Nullable ValueCopier copier;
 
-  /** Shreds whole rows, whose columns are {@code columns} in the file's order. */
-  static Shredder forRows(Type.Struct schema, List<PendingPage> columns) {
-    return new Shredder(Field.required(-1, "", schema), "", 0, 0, 0, columns.iterator());
+  /** One for each stored field of a row, whose columns are {@code columns} in the file's order. */
+  static List<Shredder> forFields(Type.Struct schema, List<PendingPage> columns) {
+    Field row = Field.required(-1, "", schema);
+    return List.of(new Shredder(row, "", 0, 0, 0, columns.iterator()).children);
   }
 
   private Shredder(
@@ -86,29 +87,39 @@ final class Shredder {
     return field.required() ? definition : definition + 1;
   }
 
-  /** Adds a struct. Like the other methods here, it returns about how many bytes that took. */
-  long addFields(InternalRow row, int repetition) {
+  /** Whether {@code plain} takes over the values of this top-level field. Its nulls stay here. */
+  boolean handOverTo(PlainFields plain) {
+    return copier != null && plain.claim(ordinal, kind, columns[0].values());
+  }
+
+  /** Adds this field of a row. Like the other methods here, it returns about how many bytes. */
+  long add(InternalRow row) {
+    return add(row, ordinal, 0);
+  }
+
+  long addIfNull(InternalRow row) {
+    return row.isNullAt(ordinal) ? add(row) : 0;
+  }
+
+  /** Adds this field of some of a batch's rows. */
+  long add(ColumnarBatch batch, int from, int to) {
+    if (copier != null
+        && copier.takesRuns()
+        && batch.column(ordinal) instanceof ValueVector values
+        && !values.hasNull()) {
+      return copier.copyRun(values, from, to);
+    }
     long bytes = 0;
-    for (Shredder child : children) {
-      bytes += child.add(row, child.ordinal, repetition);
+    for (int row = from; row < to; row++) {
+      bytes += add(batch.getRow(row));
     }
     return bytes;
   }
 
-  /** Adds some of a batch's rows, a column at a time. */
-  long addColumns(ColumnarBatch batch, int from, int to) {
+  private long addFields(InternalRow struct, int repetition) {
     long bytes = 0;
     for (Shredder child : children) {
-      if (child.copier != null
-          && child.copier.takesRuns()
-          && batch.column(child.ordinal) instanceof ValueVector values
-          && !values.hasNull()) {
-        bytes += child.copier.copyRun(values, from, to);
-      } else {
-        for (int row = from; row < to; row++) {
-          bytes += child.add(batch.getRow(row), child.ordinal, 0);
-        }
-      }
+      bytes += child.add(struct, child.ordinal, repetition);
     }
     return bytes;
   }
