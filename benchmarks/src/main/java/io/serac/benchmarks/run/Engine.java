@@ -56,7 +56,7 @@ public enum Engine {
 
   public List<Path> jars(Settings settings) {
     return this == SERAC
-        ? Settings.jarsIn(settings.seracFolder(), "serac-spark-runtime")
+        ? Settings.jarsIn(settings.seracFolder(), "serac-spark-runtime.*(?<!-sources|-javadoc)")
         : settings.jars(label());
   }
 

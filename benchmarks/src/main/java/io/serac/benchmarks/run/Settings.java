@@ -98,14 +98,11 @@ public record Settings(
 
   /** The jars that Maven has copied for a peer, or for S3. */
   public List<Path> jars(String name) {
-    return jarsIn(TARGET.resolve("jars").resolve(name), "");
+    return jarsIn(TARGET.resolve("jars").resolve(name), ".*");
   }
 
-  static List<Path> jarsIn(Path folder, String prefix) {
-    File[] jars =
-        folder
-            .toFile()
-            .listFiles((parent, name) -> name.startsWith(prefix) && name.endsWith(".jar"));
+  static List<Path> jarsIn(Path folder, String namePattern) {
+    File[] jars = folder.toFile().listFiles((parent, name) -> name.matches(namePattern + "\\.jar"));
     if (jars == null || jars.length == 0) {
       throw new IllegalArgumentException(
           "There are no jars in " + folder + ". Build as benchmarks/README.md says.");
