@@ -36,6 +36,22 @@ class SessionCatalogStatementsIT {
   }
 
   @Test
+  void partitionFieldsThatDifferOnlyInCaseMustBeSpelledExactly(@TempDir Path folder) {
+    HiveSession hive = HiveSession.withSerac(folder);
+    hive.run(
+        "CREATE TABLE t (a INT, b INT) USING serac",
+        "ALTER TABLE t ADD PARTITION FIELD truncate(10, a) AS tens",
+        "ALTER TABLE t DROP PARTITION FIELD tens",
+        "ALTER TABLE t ADD PARTITION FIELD truncate(10, b) AS TENS",
+        "INSERT INTO t VALUES (10, 20), (20, 10)",
+        "ALTER TABLE t DROP PARTITION (TENS = 10)");
+
+    assertThatThrownBy(() -> hive.run("ALTER TABLE t DROP PARTITION (Tens = 10)"))
+        .hasMessageContaining("only in letter case");
+    assertThat(hive.rows("SELECT * FROM t")).containsExactly("10|20");
+  }
+
+  @Test
   void aViewThatIsAlreadyInIcebergsFormatStaysInIt(@TempDir Path folder) {
     HiveSession hive = HiveSession.withSerac(folder);
     hive.spark().conf().set("spark.sql.catalog.metastore", SeracCatalog.class.getName());

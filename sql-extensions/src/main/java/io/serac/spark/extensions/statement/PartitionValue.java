@@ -1,5 +1,6 @@
 package io.serac.spark.extensions.statement;
 
+import com.google.common.collect.Lists;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.error.SeracException;
 import io.serac.core.filter.Condition;
@@ -53,18 +54,24 @@ record PartitionValue(PartitionField field, Field source, @Nullable Object value
             .flatMap(spec -> spec.fields().stream())
             .filter(field -> !field.isDropped() && schema.find(field.sourceId()).isPresent())
             .toList();
-    PartitionField field =
-        known.stream()
-            .filter(each -> nameOf(each, schema).equalsIgnoreCase(name))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    ErrorCode.INVALID_PARTITIONING.error(
-                        "The table has no partition field %s. Its partition fields are %s.",
-                        name,
-                        known.stream().map(each -> nameOf(each, schema)).distinct().toList()));
+    List<String> names = Lists.transform(known, field -> nameOf(field, schema));
+    PartitionField field = known.get(names.indexOf(spelling(name, names)));
     Field source = schema.field(field.sourceId());
     return new PartitionValue(field, source, text == null ? null : parse(field, source, text));
+  }
+
+  private static String spelling(String typed, List<String> names) {
+    List<String> alike = names.stream().filter(typed::equalsIgnoreCase).distinct().toList();
+    if (alike.isEmpty()) {
+      throw ErrorCode.INVALID_PARTITIONING.error(
+          "The table has no partition field %s. Its partition fields are %s.",
+          typed, names.stream().distinct().toList());
+    } else if (alike.size() > 1 && !alike.contains(typed)) {
+      throw ErrorCode.INVALID_PARTITIONING.error(
+          "The partition fields %s differ from %s only in letter case. Spell it exactly.",
+          alike, typed);
+    }
+    return alike.contains(typed) ? typed : alike.get(0);
   }
 
   /** A field that is a column as it stands goes by the column's present name. */
