@@ -1,6 +1,7 @@
 package io.serac.spark.hive;
 
 import com.google.common.base.Suppliers;
+import com.google.common.cache.CacheBuilder;
 import io.serac.core.catalog.Connections;
 import io.serac.core.error.ErrorCode;
 import io.serac.core.error.SeracException;
@@ -8,7 +9,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
@@ -35,8 +35,13 @@ final class Metastore {
 
   private final String uris;
   private final Supplier<HiveConf> configuration;
+
+  /** A server that impersonates makes a new user for each session, so idle ones are forgotten. */
   private final Map<UserGroupInformation, Connections<IMetaStoreClient>> byUser =
-      new ConcurrentHashMap<>();
+      CacheBuilder.newBuilder()
+          .expireAfterAccess(Duration.ofMinutes(10))
+          .<UserGroupInformation, Connections<IMetaStoreClient>>build()
+          .asMap();
 
   Metastore(Configuration hadoop, Optional<String> uri, Duration timeout) {
     uris = uri.orElse(hadoop.get(URIS, "")).strip();
