@@ -27,7 +27,6 @@ public final class NearMiss {
 
   /** A name that differs from the key only in case, punctuation, a unit at its end, or a typo. */
   public static Optional<String> of(String key, Collection<String> names) {
-
     return names.stream()
         .filter(name -> name.regionMatches(true, 0, key.strip(), 0, 1))
         .filter(name -> distance(key, name) <= typosAllowed(key, name))

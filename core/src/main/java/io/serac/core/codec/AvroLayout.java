@@ -136,7 +136,6 @@ record AvroLayout(
       case TIMESTAMP, TIMESTAMPTZ -> timestamp("micros", type == Type.Simple.TIMESTAMPTZ);
       case TIMESTAMP_NS, TIMESTAMPTZ_NS -> timestamp("nanos", type == Type.Simple.TIMESTAMPTZ_NS);
       case UUID -> logical("uuid", Schema.createFixed(name, null, null, 16));
-
       case DECIMAL -> {
         Type.Decimal decimal = (Type.Decimal) type;
         yield LogicalTypes.decimal(decimal.precision(), decimal.scale())

@@ -48,7 +48,6 @@ public final class Purge {
   }
 
   void deleteFolders() {
-
     Storage storage = cleanup.environment().storage();
     String index = Locations.indexFolder(table);
     storage.discard(Lists.transform(storage.list(index), file -> index + "/" + file.name()));
