@@ -39,16 +39,16 @@ class SessionCatalogStatementsIT {
   void partitionFieldsThatDifferOnlyInCaseMustBeSpelledExactly(@TempDir Path folder) {
     HiveSession hive = HiveSession.withSerac(folder);
     hive.run(
-        "CREATE TABLE t (a INT, b INT) USING serac",
-        "ALTER TABLE t ADD PARTITION FIELD truncate(10, a) AS tens",
-        "ALTER TABLE t DROP PARTITION FIELD tens",
-        "ALTER TABLE t ADD PARTITION FIELD truncate(10, b) AS TENS",
-        "INSERT INTO t VALUES (10, 20), (20, 10)",
-        "ALTER TABLE t DROP PARTITION (TENS = 10)");
+        "CREATE TABLE t (a DATE, b DATE) USING serac",
+        "ALTER TABLE t ADD PARTITION FIELD years(a) AS era",
+        "ALTER TABLE t DROP PARTITION FIELD era",
+        "ALTER TABLE t ADD PARTITION FIELD years(b) AS ERA",
+        "INSERT INTO t VALUES (DATE '2010', DATE '2020'), (DATE '2020', DATE '2010')",
+        "ALTER TABLE t DROP PARTITION (ERA = '2010')");
 
-    assertThatThrownBy(() -> hive.run("ALTER TABLE t DROP PARTITION (Tens = 10)"))
+    assertThatThrownBy(() -> hive.run("ALTER TABLE t DROP PARTITION (Era = '2010')"))
         .hasMessageContaining("only in letter case");
-    assertThat(hive.rows("SELECT * FROM t")).containsExactly("10|20");
+    assertThat(hive.rows("SELECT * FROM t")).containsExactly("2010-01-01|2020-01-01");
   }
 
   @Test
