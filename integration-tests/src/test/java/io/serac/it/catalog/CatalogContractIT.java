@@ -8,6 +8,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.google.common.collect.Iterables;
 import com.google.common.reflect.Reflection;
 import io.serac.core.catalog.Catalog;
+import io.serac.core.catalog.DroppedTable;
+import io.serac.core.catalog.Drops;
 import io.serac.core.catalog.TableName;
 import io.serac.core.maintenance.DroppedPurge;
 import io.serac.core.metadata.TableMetadata;
@@ -214,22 +216,40 @@ class CatalogContractIT {
     assertThat(iceberg.rows("SELECT * FROM v")).containsExactly("1");
   }
 
-  /** Sees only this test's namespace: a shared metastore holds tables whose folders are gone. */
   private List<String> purgeDropped() {
     Tables tables =
         ((SeracCatalog) serac.spark().sessionState().catalogManager().catalog("lake")).tables();
-    Catalog own =
-        Reflection.newProxy(
-            Catalog.class,
-            (proxy, method, arguments) ->
-                method.getName().equals("listNamespaces") && arguments[0].equals(List.of())
-                    ? List.of(List.of(db))
-                    : method.invoke(tables.catalog(), arguments));
-    return new DroppedPurge(own, Cleanups.of(tables.storage()))
+    return new DroppedPurge(ownPartOf(tables.catalog()), Cleanups.of(tables.storage()))
         .run(Instant.MAX).stream()
-            .filter(result -> result.table().name().namespace().equals(List.of(db)))
             .map(result -> requireNonNullElse(result.objection(), "purged"))
             .toList();
+  }
+
+  /** A shared metastore holds tables whose folders are gone, and the drops of running tests. */
+  private Catalog ownPartOf(Catalog catalog) {
+    Drops drops =
+        new Drops() {
+          @Override
+          public List<DroppedTable> named(TableName name) {
+            return catalog.drops().named(name);
+          }
+
+          @Override
+          public List<DroppedTable> all() {
+            return catalog.drops().all().stream()
+                .filter(dropped -> dropped.name().namespace().equals(List.of(db)))
+                .toList();
+          }
+        };
+    return Reflection.newProxy(
+        Catalog.class,
+        (proxy, method, arguments) ->
+            switch (method.getName()) {
+              case "drops" -> drops;
+              case "listNamespaces" ->
+                  arguments[0].equals(List.of()) ? List.of(List.of(db)) : List.of();
+              default -> method.invoke(catalog, arguments);
+            });
   }
 
   private File fileOf(String table) {
